@@ -1,0 +1,30 @@
+"""The bullets and clause numbers that open a line, in formats that have no markup."""
+
+import re
+
+# Word's symbol fonts put their bullets in the private use area.
+BULLET = re.compile(r"[•●○◦▪■□‣∙➢✓\uf020-\uf0ff]\s*|[-–*+·]\s+")
+ENUMERATOR = re.compile(r"(?:\((?:\d{1,3}|[a-zA-Z]|[ivx]+)\)|(?:\d{1,3}|[a-zA-Z]|[ivx]+)[.)])\s+")
+SECTION_NUMBER = re.compile(r"((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,3})*)\.?\s+(?=[^\W\d_])")
+
+_MAX_TITLE_WORDS = 12
+
+
+def opens_item(line: str) -> bool:
+    return bool(BULLET.match(line) or ENUMERATOR.match(line))
+
+
+def section_depth(line: str) -> int:
+    """3 for "4.9.1 Revocation", and 0 for a line that opens with no section number."""
+    number = SECTION_NUMBER.match(line)
+    return number[1].count(".") + 1 if number and not line[number.end()].islower() else 0
+
+
+def is_numbered_title(line: str) -> bool:
+    """A section number and a few words that neither end like a clause nor give a page."""
+    return (
+        section_depth(line) > 0
+        and len(line.split()) <= _MAX_TITLE_WORDS
+        and (line[-1].isalpha() or line[-1] == ")")
+        and not line.endswith((" and", " or"))
+    )

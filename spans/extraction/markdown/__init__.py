@@ -1,0 +1,41 @@
+"""Markdown: the text that a reader of the rendered page would see."""
+
+import re
+
+from spans.extraction.decoding import decode
+from spans.extraction.markdown.reader import MarkdownReader
+from spans.extraction.markdown.writer import Writer
+from spans.extraction.result import Extracted
+
+# The parser's own rule also takes text between two horizontal rules, anywhere, for metadata.
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*\r?\n(?:#.*\n|\r?\n)*[\w-]+ *[:=].*\n(?:.*\n)*?\1[ \t]*(?:\r?\n|\Z)"
+)
+_TITLE = re.compile(r"^title *[:=](?! *[>|])(.*)", re.MULTILINE | re.IGNORECASE)
+
+
+def extract_markdown(data: bytes) -> Extracted:
+    source = decode(data)
+    front_matter = found[0] if (found := _FRONT_MATTER.match(source)) else ""
+    writer = Writer(source)
+    writer.leave_out("front_matter", 0, len(front_matter))
+    MarkdownReader(writer).read(start=len(front_matter))
+    text = writer.finish()
+    top_headings = (
+        text[block.start : block.end]
+        for block in writer.blocks
+        if block.kind == "heading" and block.level == 1
+    )
+    return Extracted(
+        extractor="markdown/1",
+        text=text,
+        blocks=writer.blocks,
+        title=" ".join((_declared_title(front_matter) or next(top_headings, "")).split()),
+        source_runs=writer.runs,
+        set_aside=writer.set_aside,
+    )
+
+
+def _declared_title(front_matter: str) -> str:
+    title = found[1].strip() if (found := _TITLE.search(front_matter)) else ""
+    return title[1:-1] if title.startswith(("'", '"')) and title.endswith(title[0]) else title

@@ -1,0 +1,94 @@
+"""Which paragraphs are headings, and how deep headings and list items lie."""
+
+from collections import defaultdict
+
+from spans.extraction.labels import BULLET, is_numbered_title, section_depth
+from spans.extraction.pdf.paragraphs import Paragraph
+from spans.extraction.pdf.reading import Line
+
+_MAX_HEADING_LENGTH = 200
+_MAX_LEVEL = 6
+
+Style = tuple[int, bool]
+
+
+def mark_outline(paragraphs: list[Paragraph], body_size: float) -> None:
+    """Set the kind and level of headings, and the level of list items."""
+    lines = [line for paragraph in paragraphs for line in paragraph.lines]
+    bold_is_rare = sum(line.bold for line in lines) < 0.7 * len(lines)
+    headings = [
+        paragraph
+        for index, paragraph in enumerate(paragraphs)
+        if _looks_like_heading(paragraph, body_size, bold_is_rare)
+        and not _is_cell(paragraph, paragraphs[max(0, index - 1) : index + 2])
+    ]
+    levels = _levels_by_style(headings)
+    for heading in headings:
+        heading.kind = "heading"
+        heading.level = section_depth(heading.text) or levels[_style(heading)]
+    _nest_items(paragraphs)
+
+
+def _looks_like_heading(paragraph: Paragraph, body_size: float, bold_is_rare: bool) -> bool:
+    text, size = paragraph.text, paragraph.lines[0].size
+    if paragraph.kind not in ("paragraph", "item") or BULLET.match(text) or text[0].islower():
+        return False
+    if len(text) > _MAX_HEADING_LENGTH or sum(map(str.isalpha, text)) < 2:
+        return False
+    if text.endswith((".", ",", ";")) and len(text.split()) > 6:
+        return False
+    if size > 1.14 * body_size:
+        return not text.endswith((".", ",", ";")) or section_depth(text) > 0
+    if size < 0.9 * body_size:
+        return False
+    if bold_is_rare and all(line.bold for line in paragraph.lines):
+        return section_depth(text) > 0 or not text.endswith((".", ",", ";", ":"))
+    return is_numbered_title(text) and (section_depth(text) > 1 or text.isupper())
+
+
+def _is_cell(paragraph: Paragraph, neighbours: list[Paragraph]) -> bool:
+    """A heading has its row to itself. Bold text beside other text labels a table or a form."""
+    return any(
+        _side_by_side(line, other)
+        for neighbour in neighbours
+        if neighbour is not paragraph
+        for other in (neighbour.lines[0], neighbour.lines[-1])
+        for line in paragraph.lines
+        if len(neighbour.lines) < 8
+    )
+
+
+def _side_by_side(a: Line, b: Line) -> bool:
+    return a.page == b.page and min(a.bottom, b.bottom) - max(a.top, b.top) > 0.3 * a.size
+
+
+def _style(heading: Paragraph) -> Style:
+    return round(heading.lines[0].size), heading.lines[0].bold
+
+
+def _levels_by_style(headings: list[Paragraph]) -> dict[Style, int]:
+    """A style ranks as its numbered headings do, or else one below the next larger style."""
+    depths: dict[Style, set[int]] = defaultdict(set)
+    for heading in headings:
+        depths[_style(heading)].add(section_depth(heading.text))
+    levels = {}
+    level = 0
+    for style in sorted(depths, reverse=True):
+        numbered = depths[style] - {0}
+        # Among subsections of its own style, an unnumbered heading must not close any of them.
+        level = (max(numbered) + (max(numbered) > 1)) if numbered else level + 1
+        levels[style] = min(level, _MAX_LEVEL)
+    return levels
+
+
+def _nest_items(paragraphs: list[Paragraph]) -> None:
+    indents: list[float] = []
+    for paragraph in paragraphs:
+        line = paragraph.lines[0]
+        if paragraph.kind == "item":
+            # An indent much further left than this one is in another column.
+            outer = [x for x in indents if 0.5 * line.size < line.left - x < 12 * line.size]
+            indents = [*outer, line.left]
+            paragraph.level = len(indents)
+        elif paragraph.kind != "footnote":
+            indents = []
