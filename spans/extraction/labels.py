@@ -2,10 +2,10 @@
 
 import re
 
-# Word's symbol fonts put their bullets in the private use area.
-BULLET = re.compile(r"[•●○◦▪■□‣∙➢✓\uf020-\uf0ff]\s*|[-–*+·]\s+")
+# Word's first-level bullets lie in the private use area, and its second level is an "o".
+BULLET = re.compile(r"[•●○◦▪■□‣∙➢✓\uf020-\uf0ff]\s*|[-–*+·]\s+|o\s+(?=[A-Z])")
 ENUMERATOR = re.compile(r"(?:\((?:\d{1,3}|[a-zA-Z]|[ivx]+)\)|(?:\d{1,3}|[a-zA-Z]|[ivx]+)[.)])\s+")
-SECTION_NUMBER = re.compile(r"((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,3})*)\.?\s+(?=[^\W\d_])")
+SECTION_NUMBER = re.compile(r"((?:\d{1,2}|[A-H](?=\.\d))(?:\.\d{1,3})*)\.?\s+(?=[^\W\d_])")
 
 _MAX_TITLE_WORDS = 12
 

@@ -12,7 +12,7 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_FOOTNOTES
     | pyromark.Options.ENABLE_STRIKETHROUGH
 )
-_TEMPLATED_TARGET = re.compile(r"(?<=\]\()\{[{%][^\n{}`]{0,300}\}")
+_TEMPLATED_TARGET = re.compile(r"\](?:\(|:\s*)(\{[{%][^\n{}`]{0,300}\})")
 
 
 class Event(NamedTuple):
@@ -23,8 +23,7 @@ class Event(NamedTuple):
 
 
 def events(source: str, start: int) -> Iterator[Event]:
-    # Site generators fill in targets like ({% link a.md %}) first. With spaces they are no links.
-    body = _TEMPLATED_TARGET.sub(lambda target: target[0].replace(" ", "_"), source[start:])
+    body = _TEMPLATED_TARGET.sub(_as_plain_target, source[start:])
     offsets = _offsets_by_byte(body, start)
     for event, span in pyromark.events_with_range(body, options=_OPTIONS):
         first, last = offsets[span["start"]], offsets[span["end"]]
@@ -37,6 +36,11 @@ def events(source: str, start: int) -> Iterator[Event]:
             if found >= 0 and (name == "Code" or len(detail) == last - first):
                 name, first, last = "Verbatim", start + found, start + found + len(detail)
         yield Event(name, detail, first, last)
+
+
+def _as_plain_target(link: re.Match[str]) -> str:
+    """A site generator fills in {% link a.md %} first. Its spaces would spoil the link."""
+    return link[0].replace(link[1], link[1].replace(" ", "_"))
 
 
 def _unwrap(variant: Any) -> tuple[str, Any]:

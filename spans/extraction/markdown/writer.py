@@ -1,8 +1,11 @@
 """Builds the extracted text while accounting for every character of the source."""
 
+import re
 from io import StringIO
 
 from spans.extraction.result import Block, BlockKind, SetAside, SourceRun
+
+_SPACES = re.compile(r"\s+")
 
 
 class Writer:
@@ -33,19 +36,18 @@ class Writer:
 
     def separate(self, separator: str = " ") -> None:
         """Put this before the block's next text, if any comes."""
-        if separator.strip() and self._separators and self._separators[-1].isspace():
-            self._separators.pop()
-        after_space = self._separators and self._separators[-1].endswith(" ")
-        self._separators.append(separator.removeprefix(" ") if after_space else separator)
+        self._separators.append(separator)
 
     def copy(self, start: int, end: int) -> None:
         """Write this part of the source as it stands."""
         text = self.source[start:end]
         first, last = end - len(text.lstrip()), start + len(text.rstrip())
-        self._keep_space(start, first)
-        if first < last:
-            self.write(self.source[first:last], first, last)
-            self._keep_space(last, end)
+        if first >= last:
+            self.separate(text)
+            return
+        self.separate(self.source[start:first])
+        self.write(self.source[first:last], first, last)
+        self.separate(self.source[last:end])
 
     def write(self, text: str, start: int, end: int) -> None:
         """Write the text that this part of the source stands for."""
@@ -75,15 +77,10 @@ class Writer:
         self.begin("paragraph")
         return self._text.getvalue()
 
-    def _keep_space(self, start: int, end: int) -> None:
-        if start < end:
-            if self.kind == "code":
-                self._separators.append(self.source[start:end])
-            else:
-                self.separate()
-
     def _write_separators(self) -> None:
         separator, self._separators = "".join(self._separators), []
+        if self.kind != "code":
+            separator = _SPACES.sub(" ", separator)
         if self._block_start is None:
             self._text.write("\n\n" if self.blocks else "")
             self._block_start = self._text.tell()

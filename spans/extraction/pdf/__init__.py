@@ -7,7 +7,7 @@ from itertools import accumulate, zip_longest
 from spans.extraction.pdf.furniture import find_furniture
 from spans.extraction.pdf.hyphens import Hyphenation, ends_mid_word
 from spans.extraction.pdf.outline import mark_outline
-from spans.extraction.pdf.paragraphs import Paragraph, body_size, paragraphs_of
+from spans.extraction.pdf.paragraphs import Paragraph, paragraphs_of, usual_size
 from spans.extraction.pdf.reading import Line, Page, read_pages
 from spans.extraction.result import Block, Extracted, PageRun, SetAside, Unreadable
 
@@ -15,14 +15,16 @@ from spans.extraction.result import Block, Extracted, PageRun, SetAside, Unreada
 def extract_pdf(data: bytes) -> Extracted:
     declared_title, pages = read_pages(data)
     lines = [line for page in pages for line in page.lines]
-    size = body_size(lines)
+    size = usual_size(lines)
     left_out = find_furniture(pages, size)
+    if len(left_out) == len(lines) and not any(page.has_image for page in pages):
+        left_out = {}  # Identical short pages: what recurs is all that the document says.
     left_out |= {line: "outside_page" for line in lines if _is_outside_page(line)}
     content = [line for line in lines if line not in left_out]
     if not content:
         raise Unreadable("The PDF has no text layer. If it is a scan, run OCR on it first.")
 
-    paragraphs = paragraphs_of(content)
+    paragraphs = paragraphs_of(content, size)
     mark_outline(paragraphs, size)
     writer = _Writer(Hyphenation([line.text for line in content]))
     for paragraph in paragraphs:

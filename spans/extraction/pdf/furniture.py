@@ -5,12 +5,13 @@ clear of the body, and recur at the same height on other pages.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from spans.extraction.pdf.reading import Line, Page
 
-_MARGIN = 0.12
+_MARGIN = 0.1
 _PAGE_NUMBER_MARGIN = 0.2
 _MAX_LINES = 4
 _DRIFT = 4  # Points by which a running line may move from page to page.
@@ -26,45 +27,66 @@ Pattern = tuple[str, int | None]
 
 def find_furniture(pages: list[Page], body_size: float) -> dict[Line, str]:
     """The lines that belong to the page rather than to the document, each with its kind."""
+    lines = [line for page in pages for line in page.lines]
+    outlying = {line for page in pages for line in _outlying(page.lines)}
     recurring: dict[Pattern, list[Line]] = defaultdict(list)
-    for page in pages:
-        for line in _outlying(page.lines):
-            for pattern in _patterns(line, body_size):
-                recurring[pattern].append(line)
+    for line in lines:
+        for pattern in _patterns(line, body_size):
+            recurring[pattern].append(line)
 
     pages_needed = 2 if len(pages) <= 3 else 3
-    furniture = {}
-    for (wording, offset), lines in recurring.items():
-        for level in _by_height(lines):
-            if not wording and (offset == 0 or len(level) > 1):
-                furniture |= dict.fromkeys(level, "page_number")
-            elif wording and len({line.page for line in level}) >= pages_needed:
+    furniture: dict[Line, str] = {}
+    for (wording, offset), alike in recurring.items():
+        for level in _by_height(alike):
+            # A full page can crowd its footer, so it is enough that most stand clear.
+            clear_on = {line.page for line in level if line in outlying}
+            if 2 * len(clear_on) < len(level):
+                continue
+            if wording and len(clear_on) >= pages_needed:
                 furniture |= {line: _running_kind(line) for line in level}
-    return furniture
+            elif not wording and (len(clear_on) > 1 or (offset == 0 and _in_margin(level[0]))):
+                furniture |= dict.fromkeys(level, "page_number")
+    return _without_body_lines(furniture, lines)
+
+
+def _without_body_lines(furniture: dict[Line, str], lines: list[Line]) -> dict[Line, str]:
+    """Where pages mostly have content, a line that recurs does so by chance."""
+    content_by_height = Counter(round(_from_edge(line)) for line in lines if line not in furniture)
+    running_by_height = Counter(round(_from_edge(line)) for line in furniture)
+    return {
+        line: kind
+        for line, kind in furniture.items()
+        if kind == "page_number"
+        or content_by_height[height := round(_from_edge(line))] < running_by_height[height]
+    }
 
 
 def _outlying(lines: list[Line]) -> Iterator[Line]:
     """The few lines at the top and at the bottom that white space parts from the rest."""
     downwards = sorted(lines, key=lambda line: line.top)
     for inwards in (downwards, downwards[::-1]):
-        outer: list[Line] = []
-        for count, line in enumerate(inwards[1 : _MAX_LINES + 1], start=1):
-            previous = inwards[count - 1]
-            gap = max(line.top - previous.bottom, previous.top - line.bottom)
-            if gap > 0.7 * min(line.size, previous.size):
-                outer = inwards[:count]
-        yield from outer
+        pairs = enumerate(pairwise(inwards[: _MAX_LINES + 1]), start=1)
+        yield from inwards[: max((count for count, pair in pairs if _apart(*pair)), default=0)]
     if len(lines) == 1 and _BARE_NUMBER.fullmatch(lines[0].text):
         yield lines[0]
 
 
+def _apart(a: Line, b: Line) -> bool:
+    """A table's repeated header is content, however well its cells are padded."""
+    gap = max(a.top - b.bottom, b.top - a.bottom)
+    return gap > (2 if a.has_cells and b.has_cells else 0.7) * min(a.size, b.size)
+
+
+def _in_margin(line: Line, margin: float = _MARGIN) -> bool:
+    return min(line.bottom, line.page_height - line.top) < margin * line.page_height
+
+
 def _patterns(line: Line, body_size: float) -> Iterator[Pattern]:
     """What would be the same on other pages: the wording, and a number's offset from the page's."""
-    from_edge = min(line.bottom, line.page_height - line.top) / max(line.page_height, 1)
     if bare := _BARE_NUMBER.fullmatch(line.text):
-        if from_edge < _PAGE_NUMBER_MARGIN:
+        if _in_margin(line, _PAGE_NUMBER_MARGIN):
             yield "", _value(bare[1]) - line.page
-    elif from_edge < _MARGIN and line.size < 1.2 * body_size:
+    elif _in_margin(line) and line.size < 1.3 * body_size:
         yield line.text, None
         for number in _NUMBER.finditer(line.text):
             before, after = line.text[: number.start()], line.text[number.end() :]

@@ -35,12 +35,12 @@ class Hyphenation:
 def ends_mid_word(line: str, following: str) -> bool:
     """Not so for a dash between words, nor in "pre- and post-award"."""
     suspended = following.startswith(("and ", "or "))
-    return line.endswith("-") and line[-2:-1].isalnum() and not suspended
+    return line.endswith(("-", "–")) and line[-2:-1].isalnum() and not suspended
 
 
 def _halves(line: str, following: str) -> tuple[str, str] | None:
     """The letters on either side of a line-end hyphen. One next to a digit is always real."""
-    if not ends_mid_word(line, following):
+    if not (line.endswith("-") and ends_mid_word(line, following)):
         return None
     head = re.split(r"\W", line[-40:-1])[-1]
     tail = re.split(r"\W", following[:40])[0]

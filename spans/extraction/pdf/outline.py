@@ -1,5 +1,6 @@
 """Which paragraphs are headings, and how deep headings and list items lie."""
 
+import re
 from collections import defaultdict
 
 from spans.extraction.labels import BULLET, is_numbered_title, section_depth
@@ -8,6 +9,7 @@ from spans.extraction.pdf.reading import Line
 
 _MAX_HEADING_LENGTH = 200
 _MAX_LEVEL = 6
+_ATTACHMENT = re.compile(r"(?i:annex|appendix|attachment|exhibit|schedule) [A-Z\d]{1,4}\b")
 
 Style = tuple[int, bool]
 
@@ -25,7 +27,7 @@ def mark_outline(paragraphs: list[Paragraph], body_size: float) -> None:
     levels = _levels_by_style(headings)
     for heading in headings:
         heading.kind = "heading"
-        heading.level = section_depth(heading.text) or levels[_style(heading)]
+        heading.level = _declared_level(heading.text) or levels[_style(heading)]
     _nest_items(paragraphs)
 
 
@@ -60,6 +62,10 @@ def _is_cell(paragraph: Paragraph, neighbours: list[Paragraph]) -> bool:
 
 def _side_by_side(a: Line, b: Line) -> bool:
     return a.page == b.page and min(a.bottom, b.bottom) - max(a.top, b.top) > 0.3 * a.size
+
+
+def _declared_level(heading: str) -> int:
+    return 1 if _ATTACHMENT.match(heading) else section_depth(heading)
 
 
 def _style(heading: Paragraph) -> Style:

@@ -5,12 +5,13 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from spans.extraction.labels import BULLET, ENUMERATOR, SECTION_NUMBER, opens_item, section_depth
+from spans.extraction.labels import BULLET, ENUMERATOR, opens_item, section_depth
+from spans.extraction.pdf.hyphens import ends_mid_word
 from spans.extraction.pdf.reading import Line
 from spans.extraction.result import BlockKind
 
-_CLAUSE_END = re.compile(r"(?:[.:;!?。؟][\"”’)]?\d{0,2}|[;,] (?:and|or))$")
-_FOOTNOTE_MARK = re.compile(r"\d{1,3}(?![\d.,)])|[*†‡]")
+_CLAUSE_END = re.compile(r"(?:[.:;!?。؟][\"”’)]?(?: ?\d{1,2})?|; (?:and|or))$")
+_FOOTNOTE_MARK = re.compile(r"(?:\d{1,3}(?![\d.,)])|[*†‡]) ?\S")
 _PAGE_REFERENCE = re.compile(r"[^\W\d].*[ .]\d{1,4}$")
 _DOT_LEADER = re.compile(r"(?:\. ?){5}\w{1,5}$")
 _NEARBY = 4
@@ -27,73 +28,87 @@ class Paragraph:
         return " ".join(line.text for line in self.lines)
 
 
-def body_size(lines: list[Line]) -> float:
+def usual_size(lines: list[Line]) -> float:
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)
     return max(sizes, key=sizes.__getitem__, default=0)
 
 
-def paragraphs_of(lines: list[Line]) -> list[Paragraph]:
-    """In reading order. Footnotes follow the paragraph that they would have interrupted."""
-    layout = _Layout(lines)
+def paragraphs_of(lines: list[Line], body_size: float) -> list[Paragraph]:
+    """In reading order. Small print, such as a footnote, follows a paragraph that it interrupts."""
+    layout = _Layout(lines, body_size)
     paragraphs: list[Paragraph] = []
-    latest: dict[bool, Paragraph] = {}
+    last_in_body: list[Paragraph] = []
     for line in lines:
-        is_footnote = line in layout.footnotes
-        current = latest.get(is_footnote)
-        if current and layout.continues(current, line):
-            current.lines.append(line)
+        for paragraph in [*paragraphs[-1:], *last_in_body]:
+            if layout.continues(paragraph, line):
+                paragraph.lines.append(line)
+                break
         else:
-            latest[is_footnote] = Paragraph([line], layout.kind_opened_by(line))
-            paragraphs.append(latest[is_footnote])
+            paragraphs.append(Paragraph([line], layout.kind_opened_by(line)))
+            if not _is_small_print(line, body_size):
+                last_in_body = paragraphs[-1:]
     return paragraphs
 
 
 class _Layout:
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[Line], body_size: float) -> None:
         pages = [list(page) for _, page in groupby(lines, key=lambda line: line.page)]
-        size = body_size(lines)
-        self.footnotes = {line for page in pages for line in _footnotes(page, size)}
+        self._footnotes = {line for page in pages for line in _footnote_openings(page, body_size)}
         self._contents = _contents_entries(lines)
         self._leading = _usual_leading(lines)
         self._room = {line: _room_after(at, page) for page in pages for at, line in enumerate(page)}
 
     def kind_opened_by(self, line: Line) -> BlockKind:
-        if line in self.footnotes:
+        if line in self._footnotes:
             return "footnote"
-        if line in self._contents or _has_cells(line):
+        if line in self._contents or line.has_cells:
             return "row"
         return "item" if opens_item(line.text) else "paragraph"
 
     def continues(self, paragraph: Paragraph, line: Line) -> bool:
         previous = paragraph.lines[-1]
-        if previous in self._contents or _has_cells(line) or BULLET.match(line.text):
+        if previous in self._contents or line.has_cells or BULLET.match(line.text):
             return False
-        if abs(line.size - previous.size) > 0.12 * line.size:
+        if self._has_own_label(paragraph, line) or self._changes_style(paragraph, line):
             return False
-        finished = bool(_CLAUSE_END.search(previous.text))
-        wrapped = self._is_full(previous, line)
-        if ENUMERATOR.match(line.text) or section_depth(line.text) or line in self.footnotes:
-            labelled = line not in self.footnotes or _FOOTNOTE_MARK.match(line.text)
-            next_item = paragraph.kind == "item" and line.left <= paragraph.lines[0].left + 1
-            if labelled and (finished or not wrapped or next_item or line.bold > previous.bold):
-                return False
-        runs_on = not finished and (line.text[0].islower() or previous.text.endswith("-"))
-        if line.bold != previous.bold and not runs_on:
-            is_title = all(earlier.bold for earlier in paragraph.lines)
-            if is_title or finished or not wrapped:
-                return False
-        if line.page != previous.page or line.bottom < previous.top:
-            new_column = line.page != previous.page or previous.top - line.top > 8 * line.size
-            flows = runs_on or (wrapped and not finished)
-            return flows and new_column and paragraph.kind != "row"
-        if line.bottom - previous.bottom > 1.2 * self._leading * line.size:
-            return False
-        if line.left > previous.right or line.right < previous.left:
+        if line.page != previous.page or previous.top - line.top > 8 * line.size:
+            overleaf = line.page - previous.page <= 1 and paragraph.kind != "row"
+            return overleaf and self._is_mid_sentence(previous, line)
+        if not self._is_straight_below(previous, line):
             return False
         indented = line.left - previous.left > 0.7 * line.size and len(paragraph.lines) > 1
-        return runs_on or (wrapped and not (finished and indented))
+        return self._is_mid_sentence(previous, line) or (
+            self._is_full(previous, line) and not indented
+        )
+
+    def _has_own_label(self, paragraph: Paragraph, line: Line) -> bool:
+        """Wrapping can also put "(a)" or "4.2" at the start of a line, in mid-sentence."""
+        first, previous = paragraph.lines[0], paragraph.lines[-1]
+        if not (ENUMERATOR.match(line.text) or section_depth(line.text) or line in self._footnotes):
+            return False
+        next_in_list = paragraph.kind == "item" and line.left <= first.left + 1
+        return next_in_list or line.bold or not self._is_mid_sentence(previous, line)
+
+    def _changes_style(self, paragraph: Paragraph, line: Line) -> bool:
+        previous = paragraph.lines[-1]
+        if abs(line.size - previous.size) > 0.12 * line.size:
+            return True
+        if line.bold == previous.bold or _runs_on(previous, line):
+            return False
+        after_title = all(earlier.bold for earlier in reversed(paragraph.lines))
+        return after_title or not self._is_mid_sentence(previous, line)
+
+    def _is_straight_below(self, above: Line, line: Line) -> bool:
+        step = line.bottom - above.bottom
+        same_column = line.left <= above.right and above.left <= line.right
+        return same_column and 0 <= step <= 1.2 * self._leading * line.size
+
+    def _is_mid_sentence(self, line: Line, following: Line) -> bool:
+        return _runs_on(line, following) or (
+            self._is_full(line, following) and not _CLAUSE_END.search(line.text)
+        )
 
     def _is_full(self, line: Line, following: Line) -> bool:
         """Whether the line ended because the next word did not fit."""
@@ -103,12 +118,17 @@ class _Layout:
         return is_long and self._room[line] < needed + 2 * line.size
 
 
+def _runs_on(line: Line, following: Line) -> bool:
+    unfinished = following.text[0].islower() and not _CLAUSE_END.search(line.text)
+    return unfinished or ends_mid_word(line.text, following.text)
+
+
 def _room_after(index: int, page: list[Line]) -> float:
     """The unused width of a line's column, as far as its neighbours show it."""
     line = page[index]
     nearby = page[max(0, index - _NEARBY) : index + _NEARBY + 1]
     column = [near for near in nearby if near.left <= line.right and near.size == line.size]
-    return max((near.right for near in column if near.left < line.right), default=0) - line.right
+    return max((near.right for near in column), default=line.right) - line.right
 
 
 def _usual_leading(lines: list[Line]) -> float:
@@ -121,16 +141,8 @@ def _usual_leading(lines: list[Line]) -> float:
     return max(1.2, max(steps, key=steps.__getitem__, default=1.4))
 
 
-def _has_cells(line: Line) -> bool:
-    labelled = opens_item(line.text) or SECTION_NUMBER.match(line.text)
-    gaps = line.gaps[1:] if labelled else line.gaps
-    # Justified text can be as loose as a table, but evenly so.
-    justified = len(gaps) > 1 and line.text[0].islower() and max(gaps) < 1.3 * min(gaps)
-    return max(gaps, default=0) > 1.8 * line.size and not justified
-
-
 def _contents_entries(lines: list[Line]) -> set[Line]:
-    """Lines that end in a page number, set off by dots or, among others like it, by a gap."""
+    """Lines that end in a page number, after a row of dots or among numbered others like them."""
     entries = {line for line in lines if _DOT_LEADER.search(line.text)}
     for trio in zip(lines, lines[1:], lines[2:], strict=False):
         if all(section_depth(line.text) and _PAGE_REFERENCE.search(line.text) for line in trio):
@@ -138,13 +150,19 @@ def _contents_entries(lines: list[Line]) -> set[Line]:
     return entries
 
 
-def _footnotes(page: list[Line], size: float) -> list[Line]:
-    """The small print that closes a page, from its first footnote mark on."""
-    first = len(page)
-    for index in reversed(range(1, len(page))):
-        line = page[index]
-        if line.size > 0.92 * size or line.top < page[0].page_height / 2:
-            break
-        if _FOOTNOTE_MARK.match(line.text) and not _has_cells(line):
-            first = index
-    return page[first:]
+def _footnote_openings(page: list[Line], body_size: float) -> list[Line]:
+    """Small print that opens with a mark, low on the page, with no body text beneath it."""
+    body = [line for line in page if not _is_small_print(line, body_size)]
+    return [
+        line
+        for line in page
+        if _is_small_print(line, body_size)
+        and line.top > line.page_height / 2
+        and _FOOTNOTE_MARK.match(line.text)
+        and not line.has_cells
+        and not any(b.top > line.top and b.left < line.right and line.left < b.right for b in body)
+    ]
+
+
+def _is_small_print(line: Line, body_size: float) -> bool:
+    return line.size < 0.92 * body_size

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from spans.extraction.labels import SECTION_NUMBER, opens_item
 from spans.extraction.result import Unreadable
 
 MAX_PAGES = 2000
@@ -38,6 +39,15 @@ class Line:
     size: float
     bold: bool
     gaps: list[float]  # Between each word and the next.
+
+    @property
+    def has_cells(self) -> bool:
+        labelled = opens_item(self.text) or SECTION_NUMBER.match(self.text)
+        gaps = self.gaps[1:] if labelled else self.gaps
+        if max(gaps, default=0) < 1.8 * self.size:
+            return False
+        # Justified text can be as loose as a table, but evenly so.
+        return not (len(gaps) > 1 and self.text[0].islower() and max(gaps) < 1.3 * min(gaps))
 
 
 class Page(NamedTuple):

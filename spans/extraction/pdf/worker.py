@@ -131,6 +131,7 @@ class PageReader:
         # The first word may be a bullet or a number, in a font of its own.
         body = words[1:] if len(words) > 1 and words[0].end - words[0].start < 3 else words
         samples = [word.start for word in (body[0], body[len(body) // 2], body[-1])]
+        rightwards = sorted(words, key=lambda word: word.left)
         return {
             "text": _storable(" ".join(self._chars[word.start : word.end] for word in words)),
             "box": self._as_displayed(complex(left, -top), complex(right, -bottom)),
@@ -139,9 +140,9 @@ class PageReader:
             "right": right - page_left,
             "bottom": bottom - page_top,
             "page_height": page_bottom - page_top,
-            "size": sorted(map(self._font_size, samples))[1],
+            "size": max(map(self._font_size, samples)),
             "bold": all(map(self._is_bold, samples)),
-            "gaps": [round(max(b.left - a.right, a.left - b.right), 1) for a, b in pairwise(words)],
+            "gaps": [round(b.left - a.right, 1) for a, b in pairwise(rightwards)],
         }
 
     def _as_displayed(self, *corners: complex) -> list[float]:
@@ -210,7 +211,8 @@ def _limit_resources(seconds: int, memory: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        for limit, value in ((resource.RLIMIT_CPU, seconds), (resource.RLIMIT_AS, memory)):
+        limits = {resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: memory, resource.RLIMIT_CORE: 0}
+        for limit, value in limits.items():
             with suppress(ValueError, OSError):  # Already lower, or not offered by this system.
                 resource.setrlimit(limit, (value, value))
 

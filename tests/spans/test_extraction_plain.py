@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spans.extraction import Unreadable, extract
+
+FRENCH = "Les frais de déplacement sont remboursés à 50 € près, hors d’œuvre compris."
+
+
+def blocks(text):
+    found = extract(text.encode(), "policy.txt").blocks
+    return [(block.kind, block.level, text[block.start : block.end]) for block in found]
+
+
+def test_the_text_is_the_file_unchanged():
+    text = "  Two  spaces.\r\n\r\n\tAnd a tab. \r\n"
+    assert extract(text.encode(), "POLICY.TXT").text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", [FRENCH, "It’s “about” £5 – no more.", "café"])
+def test_common_encodings_are_read_without_their_byte_order_mark(text, encoding):
+    assert extract(text.encode(encoding), "policy.txt").text == text
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0")))
+def test_valid_utf8_is_never_taken_for_something_else(tail):
+    assert extract(f"😀{tail}".encode(), "policy.txt").text == f"😀{tail}"
+
+
+@pytest.mark.parametrize(
+    ("data", "filename", "cause"),
+    [
+        (b"", "a.txt", "empty"),
+        (b" \r\n", "a.txt", "empty"),
+        (b"\xef\xbb\xbf", "a.md", "empty"),
+        (b"a\0b", "a.txt", "NUL"),
+        (b"\x89PNG\x81\x8d\x90", "a.md", "binary"),
+        (b"Text.", "a.docx", "not supported"),
+    ],
+)
+def test_a_refusal_names_its_cause(data, filename, cause):
+    with pytest.raises(Unreadable, match=cause):
+        extract(data, filename)
+
+
+def test_blank_lines_and_list_markers_start_blocks():
+    assert blocks("Bring:\r\n- a passport\r\n  - signed\r\n- a\r\n  ticket\r\n \r\nThanks.") == [
+        ("paragraph", 0, "Bring:"),
+        ("item", 1, "- a passport"),
+        ("item", 2, "- signed"),
+        ("item", 1, "- a\r\n  ticket"),
+        ("paragraph", 0, "Thanks."),
+    ]
+
+
+def test_numbered_and_underlined_titles_are_headings():
+    text = "Travel\n======\n\n3 Air travel\n\n3.2 Fares\nFares over $500 need approval."
+    assert [block[:2] for block in blocks(text)] == [
+        ("heading", 1),
+        ("heading", 1),
+        ("heading", 2),
+        ("paragraph", 0),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. Passport\n\n2. Ticket",
+        "1. Passport\n2. Ticket",
+        "3.2 Fares over $500 need approval.",
+        "3.2 Staff who travel on business must\nkeep their receipts.",
+        "30 days is the limit",
+    ],
+)
+def test_lists_and_clauses_are_not_headings(text):
+    assert "heading" not in [kind for kind, _, _ in blocks(text)]
+
+
+def test_a_label_wrapped_to_the_start_of_a_line_is_no_item():
+    assert len(blocks("This is subject to paragraph\n(b) of the agreement.")) == 1
