@@ -1,0 +1,114 @@
+"""A stretch of a version, laid out as blocks with a highlight, from its spans alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import groupby, pairwise
+from operator import or_
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Q
+
+from spans.extraction.labels import opens_item
+from spans.models import Span
+
+Range = tuple[int, int]
+
+SURROUNDINGS = 1200
+_LONGEST_SPAN = 2000
+
+
+class Line(NamedTuple):
+    """The columns of a `Span`, without the cost of a model instance."""
+
+    id: UUID
+    version_id: UUID
+    start: int
+    end: int
+    text: str
+    gap: str
+    block: int
+    kind: str
+    level: int
+    page: int | None
+    section: str
+
+
+class Stretch(NamedTuple):
+    """Text that is wholly inside or outside the highlight."""
+
+    marked: bool
+    before: str
+    underlined: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Block:
+    lines: list[Line]
+    stretches: list[Stretch]
+    in_cited_section: bool
+
+    @property
+    def kind(self) -> str:
+        return self.lines[0].kind
+
+    @property
+    def depth(self) -> int:
+        return min(self.lines[0].level, 4)
+
+    @property
+    def needs_bullet(self) -> bool:
+        return self.kind == "item" and not opens_item(self.lines[0].text)
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    lines: list[Line]
+    mark: Range
+
+    @property
+    def first_marked(self) -> Line | None:
+        return next((line for line in self.lines if line.end > self.mark[0]), None)
+
+    def blocks(self, underline: Range | None = None) -> list[Block]:
+        start, end = self.mark
+        cited = {line.section for line in self.lines if line.start < end and line.end > start}
+        blocks = []
+        for _, group in groupby(self.lines, key=lambda line: line.block):
+            lines = list(group)
+            text = "".join(line.text + line.gap for line in lines)
+            parts = stretches(text, self.mark, underline, offset=lines[0].start)
+            blocks.append(Block(lines, parts, not cited or lines[0].section in cited))
+        return blocks
+
+
+def load_excerpts(
+    places: Sequence[tuple[UUID, Range]], *, before: int = SURROUNDINGS, after: int = SURROUNDINGS
+) -> list[Excerpt]:
+    """The spans around each place, in one query whose cost ignores the documents' size."""
+    if not places:
+        return []
+    windows = [(version, start - before, end + after) for version, (start, end) in places]
+    nearby = (
+        Q(version=version, start__range=(low - _LONGEST_SPAN, high), end__gt=low)
+        for version, low, high in windows
+    )
+    spans = Span.objects.filter(reduce(or_, nearby)).order_by("start")
+    lines = [Line(*row) for row in spans.values_list(*Line._fields)]
+    return [
+        Excerpt([x for x in lines if x.version_id == pk and x.end > low and x.start <= high], mark)
+        for (pk, low, high), (_, mark) in zip(windows, places, strict=True)
+    ]
+
+
+def stretches(
+    text: str, mark: Range, underline: Range | None = None, *, offset: int = 0
+) -> list[Stretch]:
+    """Cuts `text`, which begins at `offset`, at the edges of the mark and of an underline in it."""
+    start, end = mark
+    edges = (0, *(max(edge - offset, 0) for edge in (start, *(underline or (end, end)), end)), None)
+    lead, before, underlined, after, rest = (text[a:b] for a, b in pairwise(edges))
+    parts = [Stretch(False, lead), Stretch(True, before, underlined, after), Stretch(False, rest)]
+    return [part for part in parts if part.before or part.underlined or part.after]

@@ -1,0 +1,47 @@
+"""The one place where the two databases' full-text indexes differ.
+
+Both index the terms that Python made, and neither parses a user's words.
+"""
+
+from collections.abc import Iterable
+
+from django.db import connection
+from django.db.models import BooleanField
+from django.db.models.expressions import RawSQL
+
+_TERMS_AS_VECTOR = "array_to_tsvector(string_to_array(btrim({}), ' '))"
+
+_INSTALL = {
+    "postgresql": [
+        "CREATE INDEX IF NOT EXISTS spans_fulltext ON spans_searchentry"
+        f" USING gin ({_TERMS_AS_VECTOR.format('terms')})"
+    ],
+    "sqlite": [
+        "CREATE VIRTUAL TABLE IF NOT EXISTS spans_fulltext USING fts5"
+        " (terms, content=spans_searchentry, content_rowid=id, tokenize=ascii, detail=none)",
+        "CREATE TRIGGER IF NOT EXISTS spans_fulltext_add AFTER INSERT ON spans_searchentry BEGIN"
+        " INSERT INTO spans_fulltext (rowid, terms) VALUES (new.id, new.terms); END",
+        "CREATE TRIGGER IF NOT EXISTS spans_fulltext_remove AFTER DELETE ON spans_searchentry BEGIN"
+        " INSERT INTO spans_fulltext (spans_fulltext, rowid, terms)"
+        " VALUES ('delete', old.id, old.terms); END",
+    ],
+}
+
+
+def install_index() -> None:
+    """Runs after each migration, because SQLite drops a table's triggers when it rebuilds it."""
+    with connection.cursor() as cursor:
+        for statement in _INSTALL[connection.vendor]:
+            cursor.execute(statement)
+
+
+def has_all_of_any(term_sets: Iterable[Iterable[str]]) -> RawSQL:
+    """A condition on `SearchEntry`: it holds every term of at least one of the sets."""
+    if connection.vendor == "postgresql":
+        quoted, both, either = "'{}'", " & ", " | "
+        sql = f"{_TERMS_AS_VECTOR.format('spans_searchentry.terms')} @@ %s::tsquery"
+    else:
+        quoted, both, either = '"{}"', " AND ", " OR "
+        sql = "spans_searchentry.id IN (SELECT rowid FROM spans_fulltext(%s))"
+    query = either.join(f"({both.join(map(quoted.format, each))})" for each in term_sets)
+    return RawSQL(sql, [query], output_field=BooleanField())

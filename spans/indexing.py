@@ -1,0 +1,80 @@
+"""From a stored file to the rows that describe its text."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+import orjson
+from django.utils import timezone
+
+from spans import originals
+from spans.extraction import Extracted, Unreadable, extract
+from spans.extraction.split import split_spans
+from spans.facts import Fact
+from spans.models import Content, Extraction, SearchEntry, Span, Version
+from spans.search import search_entry
+
+
+@dataclass(frozen=True)
+class Index:
+    """Unsaved rows, so that the slow reading happens outside any transaction."""
+
+    extraction: Extraction
+    title: str = ""
+    content: Content | None = None
+    spans: list[Span] = field(default_factory=list)
+    entries: list[SearchEntry] = field(default_factory=list)
+
+    def save(self) -> list[Fact]:
+        whole: list[Fact] = [self.extraction, self.content] if self.content else [self.extraction]
+        for fact in whole:
+            fact.save(force_insert=True)
+        Span.objects.bulk_create(self.spans, batch_size=2000)
+        SearchEntry.objects.bulk_create(self.entries, batch_size=2000)
+        return [*whole, *self.spans]
+
+
+def build_index(version: Version) -> Index:
+    try:
+        extracted = extract(originals.read(version.sha256), version.filename)
+    except Unreadable as cause:
+        return Index(Extraction(version_id=version.id, indexed_at=timezone.now(), error=str(cause)))
+    spans = _spans(version, extracted)
+    without_text = [part.page for part in extracted.set_aside if part.kind == "page_without_text"]
+    return Index(
+        title=extracted.title,
+        extraction=Extraction(
+            version_id=version.id,
+            indexed_at=timezone.now(),
+            extractor=extracted.extractor,
+            text_sha256=sha256(extracted.text.encode()).hexdigest(),
+            pages=extracted.pages,
+            pages_without_text=", ".join(map(str, without_text)),
+        ),
+        content=Content(
+            version_id=version.id,
+            text=extracted.text,
+            source_runs=_json_rows(extracted.source_runs),
+            page_runs=_json_rows(extracted.page_runs),
+            set_aside=_json_rows(extracted.set_aside),
+        ),
+        spans=spans,
+        entries=[search_entry(span) for span in spans],
+    )
+
+
+def _spans(version: Version, extracted: Extracted) -> list[Span]:
+    text, pieces = extracted.text, split_spans(extracted)
+    next_starts = [*(piece.start for piece in pieces[1:]), len(text)]
+    return [
+        Span(
+            version_id=version.id,
+            text=text[piece.start : piece.end],
+            gap=text[piece.end : next_start],
+            **piece._asdict(),
+        )
+        for piece, next_start in zip(pieces, next_starts, strict=False)
+    ]
+
+
+def _json_rows(rows: object) -> str:
+    return orjson.dumps(rows, default=tuple).decode()

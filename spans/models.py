@@ -1,0 +1,147 @@
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Literal, Self
+
+from django.db import models
+from django.db.models import F, OuterRef, Q, Subquery
+
+from spans.facts import Fact
+
+EVERYONE = "everyone"
+
+VersionStatus = Literal["processing", "ready", "failed"]
+
+
+class Group(models.Model):
+    name = models.CharField(primary_key=True, max_length=64)
+
+
+class ReadershipQuerySet(models.QuerySet["Readership"]):
+    def open_to(self, groups: Iterable[str]) -> Self:
+        """The access rule. Documents, search, answers, cases and figures all filter by it."""
+        admitted = Readership.groups.through.objects.filter(group__in=groups)
+        return self.filter(pk__in=admitted.values("readership"))
+
+    def of(self, groups: Iterable[str]) -> "Readership":
+        names = sorted(set(groups))
+        readership, created = self.get_or_create(pk=",".join(names))
+        if created:
+            readership.groups.set(Group.objects.filter(name__in=names))
+        return readership
+
+
+class Readership(models.Model):
+    """A set of groups, any one of which admits a reader. Documents with equal groups share one."""
+
+    key = models.TextField(primary_key=True)
+    groups = models.ManyToManyField(Group, related_name="+")
+
+    objects = ReadershipQuerySet.as_manager()
+
+
+class DocumentQuerySet(models.QuerySet["Document"]):
+    def readable_by(self, *readers: Iterable[str]) -> Self:
+        """By every one of the readers, each given as their groups."""
+        return self.filter(*(Q(readership__in=Readership.objects.open_to(g)) for g in readers))
+
+
+class Document(models.Model):
+    key = models.CharField(max_length=200, unique=True)
+    title = models.CharField(max_length=300, blank=True)
+    readership = models.ForeignKey(Readership, models.PROTECT, related_name="+")
+
+    objects = DocumentQuerySet.as_manager()
+
+    @property
+    def name(self) -> str:
+        return self.title or self.key
+
+    @property
+    def group_names(self) -> list[str]:
+        return self.readership_id.split(",")
+
+    def recorded_settings(self) -> dict[str, object]:
+        return {"key": self.key, "groups": self.group_names}
+
+
+class VersionQuerySet(models.QuerySet["Version"]):
+    def in_force(self, moment: datetime) -> Self:
+        """`Timeline.in_force`, for queries that cannot load every document's versions."""
+        latest_due = Version.objects.filter(
+            Q(effective_from=None) | Q(effective_from__lte=moment), document=OuterRef("document")
+        ).order_by(F("effective_from").desc(nulls_last=True), "-number")
+        return self.filter(pk=Subquery(latest_due.values("pk")[:1]))
+
+
+class Version(Fact):
+    """A file as it was uploaded. What was read from it follows as an `Extraction`."""
+
+    document = models.ForeignKey(Document, models.PROTECT, related_name="versions", db_index=False)
+    number = models.PositiveIntegerField()
+    filename = models.CharField(max_length=255)
+    sha256 = models.CharField(max_length=64)
+    uploaded_at = models.DateTimeField()
+    effective_from = models.DateTimeField(null=True, help_text="Null: has always been in force.")
+
+    objects = VersionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("document", "number", name="version_number")]
+
+    @property
+    def status(self) -> VersionStatus:
+        if not hasattr(self, "extraction"):
+            return "processing"
+        return "failed" if self.extraction.error else "ready"
+
+    @property
+    def is_ready(self) -> bool:
+        return self.status == "ready"
+
+
+class Extraction(Fact):
+    version = models.OneToOneField(Version, models.PROTECT, related_name="extraction")
+    indexed_at = models.DateTimeField()
+    error = models.TextField(blank=True)
+    extractor = models.CharField(max_length=100, blank=True)
+    text_sha256 = models.CharField(max_length=64, blank=True)
+    pages = models.PositiveIntegerField(null=True)
+    pages_without_text = models.TextField(blank=True)
+
+
+class Content(Fact):
+    """The bulk of an extraction, kept apart so that no page loads it by accident."""
+
+    version = models.OneToOneField(Version, models.PROTECT, related_name="content")
+    text = models.TextField()
+    # JSON rows of the tuples in `spans.extraction.result`. Not a JSONField: PostgreSQL would
+    # respell the numbers, and the ledger hashes what was written.
+    source_runs = models.TextField()
+    page_runs = models.TextField()
+    set_aside = models.TextField()
+
+
+class Span(Fact):
+    """A sentence, heading or table row. It holds its text, so a passage costs a few rows."""
+
+    version = models.ForeignKey(Version, models.PROTECT, related_name="spans", db_index=False)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    text = models.TextField()
+    gap = models.TextField(blank=True, help_text="The whitespace up to the next span.")
+    block = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20)
+    level = models.PositiveSmallIntegerField()
+    page = models.PositiveIntegerField(null=True)
+    section = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("version", "start", name="span_start")]
+
+
+class SearchEntry(models.Model):
+    """A span's stemmed words. Derived, so not a fact: a better stemmer may rewrite it."""
+
+    span = models.ForeignKey(Span, models.PROTECT, related_name="+", db_index=False)
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    terms = models.TextField(help_text="Each term has a space on both sides.")

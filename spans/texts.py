@@ -1,0 +1,42 @@
+"""Whole versions, prepared for finding quotes. They never change, so recent ones are kept."""
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from uuid import UUID
+
+from spans.models import Content, Span
+from spans.quotes import Haystack, fold
+
+
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    page: int | None
+
+
+class VersionText:
+    def __init__(self, version_id: UUID) -> None:
+        self.text = Content.objects.values_list("text", flat=True).get(version=version_id)
+        self.find = Haystack(self.text).find
+        spans = Span.objects.filter(version=version_id).order_by("start")
+        self._sentences = [Sentence(*row) for row in spans.values_list(*Sentence._fields)]
+
+    def sentences_in(self, start: int, end: int) -> list[Sentence]:
+        first = bisect_right(self._sentences, start, key=lambda sentence: sentence.end)
+        last = bisect_left(self._sentences, end, key=lambda sentence: sentence.start)
+        return self._sentences[first:last]
+
+    def survives_in(self, other: "VersionText", start: int, end: int) -> bool:
+        """Whether each sentence that the range touches is still a whole sentence of `other`."""
+        return all(self._words(s) in other._wordings for s in self.sentences_in(start, end))
+
+    def _words(self, sentence: Sentence) -> str:
+        return fold(self.text[sentence.start : sentence.end])
+
+    @cached_property
+    def _wordings(self) -> frozenset[str]:
+        return frozenset(map(self._words, self._sentences))
+
+
+version_text = lru_cache(maxsize=64)(VersionText)
