@@ -1,0 +1,75 @@
+"""Who may do what. A role says what; groups, through `Readership.open_to`, say to which text."""
+
+from enum import Enum
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django_htmx.middleware import HtmxDetails
+
+from reviewer.accounts.models import Assistant, Person, Role
+from reviewer.refusals import Forbidden
+from spans.models import Document, Group
+
+
+class Operator:
+    """Whoever runs a command or a job. They hold the database, so no role or group limits them."""
+
+    ledger_name = "system"
+
+    @property
+    def group_names(self) -> frozenset[str]:
+        return frozenset(Group.objects.values_list("name", flat=True))
+
+
+OPERATOR = Operator()
+
+Actor = Person | Assistant | Operator
+
+
+class SignedInRequest(HttpRequest):
+    htmx: HtmxDetails
+    user: Person
+
+
+class TokenRequest(HttpRequest):
+    auth: Person | Assistant
+
+
+class Permission(Enum):
+    READ_ANSWERS = "read answers", (Role.REVIEWER, Role.LEAD, Role.AUDITOR)
+    REVIEW = "review claims", (Role.REVIEWER, Role.LEAD)
+    MANAGE_SOURCES = "add documents", (Role.LIBRARIAN, Role.LEAD)
+    RULE = "settle escalations or undo another person's decision", (Role.LEAD,)
+    SEE_RESULTS = "see insights and the evaluation set", (Role.LEAD,)
+    MANAGE_ASSISTANTS = "manage assistants", (Role.LEAD,)
+    ADMINISTER = "manage people and jobs", (Role.ADMIN,)
+
+    def __init__(self, deed: str, roles: tuple[Role, ...]) -> None:
+        self.deed, self.roles = deed, roles
+
+
+def may(actor: Actor, permission: Permission) -> bool:
+    if isinstance(actor, Person):
+        return actor.is_active and any(role in actor.roles for role in permission.roles)
+    return isinstance(actor, Operator)
+
+
+def require(actor: Actor, permission: Permission) -> None:
+    if not may(actor, permission):
+        raise Forbidden(f"To {permission.deed} you need the role {' or '.join(permission.roles)}.")
+
+
+def as_person(actor: Actor) -> Person:
+    if not isinstance(actor, Person):
+        raise Forbidden("Only a person can do this, not an assistant.")
+    return actor
+
+
+def as_assistant(actor: Actor) -> Assistant:
+    if not isinstance(actor, Assistant):
+        raise Forbidden("Answers are sent with an assistant's token, not a person's.")
+    return actor
+
+
+def readable_documents(actor: Actor) -> QuerySet[Document]:
+    return Document.objects.readable_by(actor.group_names)

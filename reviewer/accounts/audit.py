@@ -1,0 +1,11 @@
+from collections.abc import Iterator
+
+from reviewer.accounts.models import Assistant, Person, Token
+from reviewer.ledger.registry import state_check
+from reviewer.ledger.snapshots import unrecorded_settings
+
+
+@state_check
+def accounts_are_as_recorded() -> Iterator[str]:
+    for model in (Person, Assistant, Token):
+        yield from unrecorded_settings(model, model.objects.all())

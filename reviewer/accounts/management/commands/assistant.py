@@ -1,0 +1,51 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+
+from reviewer.accounts.actors import OPERATOR
+from reviewer.accounts.assistants import add_assistant, assistant_named, change_assistant
+from reviewer.accounts.credentials import issue_token
+from reviewer.accounts.models import Assistant, Mode, Risk
+
+SETTINGS = ("groups", "user_groups", "mode", "risk")
+
+
+class Command(BaseCommand):
+    help = "Add an assistant, or change one."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        verbs = parser.add_subparsers(dest="verb", required=True)
+        add = verbs.add_parser("add", help="add an assistant and print its token")
+        add.add_argument("--reviewers", required=True, metavar="GROUP", help="who reviews it")
+        change = verbs.add_parser("set", help="replace the settings that are given")
+        for verb in (add, change):
+            verb.add_argument("name")
+            verb.add_argument(
+                "--group", action="append", dest="groups", help="a group it may cite from"
+            )
+            verb.add_argument(
+                "--user-group", action="append", dest="user_groups", help="one all its users have"
+            )
+            verb.add_argument("--mode", choices=Mode.values)
+            verb.add_argument("--risk", choices=Risk.values)
+
+    def handle(self, *, verb: str, name: str, **options: Any) -> None:
+        given = {setting: options[setting] for setting in SETTINGS if options[setting]}
+        if verb == "set":
+            assistant = change_assistant(actor=OPERATOR, assistant=assistant_named(name), **given)
+            self.stdout.write(_summary(assistant))
+            return
+        assistant = add_assistant(
+            actor=OPERATOR, name=name, reviewers=options["reviewers"], **given
+        )
+        self.stdout.write(_summary(assistant))
+        self.stdout.write("Its token is shown only this once:")
+        self.stdout.write(issue_token(actor=OPERATOR, holder=assistant))
+
+
+def _summary(assistant: Assistant) -> str:
+    return (
+        f"{assistant.name}: {assistant.mode} mode, {assistant.risk} risk, reviewed by "
+        f"{assistant.reviewers_id}. It may cite from: {', '.join(sorted(assistant.group_names))}. "
+        f"All its users may read: {', '.join(sorted(assistant.user_group_names))}."
+    )

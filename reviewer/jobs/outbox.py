@@ -1,0 +1,67 @@
+"""The outbox. Runners only deliver its rows, so a lost message or a dead worker loses nothing."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.dispatch import Signal
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from reviewer.jobs.models import Job
+
+MOST_ATTEMPTS = 5
+# Longer than any job may take. A job whose worker died is due again after this.
+TIME_TO_FINISH = timedelta(minutes=10)
+
+logger = logging.getLogger(__name__)
+
+# Lets a runner start at once. Each also sweeps, so nothing depends on this being heard.
+job_committed = Signal()
+
+
+def enqueue(work: Callable[..., None], **arguments: str | int) -> Job:
+    """Call inside the transaction of the job's cause. `work` must be safe to run twice."""
+    name = f"{work.__module__}.{work.__name__}"
+    job = Job.objects.create(name=name, arguments=arguments, due_at=timezone.now())
+    transaction.on_commit(lambda: job_committed.send_robust(Job, job_id=job.pk))
+    return job
+
+
+def due_job_ids() -> list[int]:
+    due = Job.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+    return list(due.values_list("pk", flat=True)[:1000])
+
+
+def run_due() -> None:
+    for job_id in due_job_ids():
+        run(job_id)
+
+
+def run(job_id: int) -> None:
+    """Does nothing if the job is done, not due, or running elsewhere."""
+    row, now = Job.objects.filter(pk=job_id), timezone.now()
+    taken = row.filter(due_at__lte=now).update(
+        due_at=now + TIME_TO_FINISH, attempts=F("attempts") + 1
+    )
+    if not taken:
+        return
+    job = row.get()
+    if job.attempts > MOST_ATTEMPTS:
+        row.update(due_at=None, error="The worker stopped while running it")
+        return
+    try:
+        import_string(job.name)(**job.arguments)
+    except Exception as error:
+        cause = type(error).__name__  # The message might quote a document.
+        logger.error("Job %s (%s) failed with %s", job.pk, job.name, cause)
+        retry_at = timezone.now() + timedelta(seconds=4**job.attempts)
+        row.update(due_at=retry_at if job.attempts < MOST_ATTEMPTS else None, error=cause)
+    else:
+        row.delete()
+
+
+def retry(job_id: int) -> None:
+    Job.objects.filter(pk=job_id, due_at=None).update(due_at=timezone.now(), attempts=0)

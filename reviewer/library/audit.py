@@ -1,0 +1,31 @@
+from collections.abc import Iterator
+
+from reviewer.ledger.registry import Covers, action, state_check
+from reviewer.ledger.snapshots import unrecorded_settings
+from spans import originals
+from spans.models import Content, Document, Extraction, Readership, Span, Version
+
+VERSION_UPLOADED = action("version.uploaded", Covers(Version))
+VERSION_INDEXED = action(
+    "version.indexed",
+    Covers(Extraction, "version_id"),
+    Covers(Content, "version_id"),
+    Covers(Span, "version_id"),
+    bulky=True,
+)
+
+
+@state_check
+def originals_are_intact() -> Iterator[str]:
+    for version in Version.objects.select_related("document").iterator():
+        if not originals.is_intact(version.sha256):
+            key, number = version.document.key, version.number
+            yield f"The stored file of {key}, version {number}, is missing or was altered."
+
+
+@state_check
+def access_is_as_recorded() -> Iterator[str]:
+    yield from unrecorded_settings(Document, Document.objects.iterator())
+    for readership in Readership.objects.prefetch_related("groups"):
+        if {group.name for group in readership.groups.all()} != set(readership.key.split(",")):
+            yield f"The groups of the readership {readership.key!r} were altered."

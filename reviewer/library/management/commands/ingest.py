@@ -1,0 +1,77 @@
+import time
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from reviewer.accounts.actors import OPERATOR
+from reviewer.jobs import outbox
+from reviewer.jobs.models import Job
+from reviewer.library.actions import upload_version
+from reviewer.library.dates import parse_moment
+from reviewer.library.folders import Found, find_files
+from reviewer.refusals import Invalid, Refusal
+from spans.extraction import SUFFIXES
+from spans.models import Version
+
+
+class Command(BaseCommand):
+    help = "Add files, or whole folders, to the library."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        parser.add_argument("--group", action="append", default=[], help="who may read them")
+        parser.add_argument("--key", help="the document's key; by default, from its path")
+        parser.add_argument("--effective", metavar="DATE", help="when they take effect")
+
+    def handle(self, *, paths: list[Path], group: list[str], **options: Any) -> None:
+        effective = parse_moment(options["effective"]) if options["effective"] else None
+        files, passed_over = find_files(paths, key=options["key"])
+        for path in passed_over:
+            self.stderr.write(f"{path}: passed over, as it is not one of {', '.join(SUFFIXES)}")
+        if not files:
+            raise CommandError("There is no file here that can be read.")
+        if effective and len({file.key for file in files}) < len(files):
+            raise CommandError("Files named by a date take effect on it: leave out --effective.")
+
+        failures = []
+        for number, file in enumerate(files, 1):
+            try:
+                outcome = _add(file, group, effective or file.dated)
+            except (Refusal, OSError) as cause:
+                outcome = f"failed. {cause}"
+                failures.append(f"{file.path}: {cause}")
+            self.stdout.write(f"[{number}/{len(files)}] {file.path}: {outcome}")
+        if failures:
+            raise CommandError(f"{len(failures)} of {len(files)} files failed. {failures[0]}")
+
+
+def _add(file: Found, groups: list[str], effective_from: datetime | None) -> str:
+    with file.path.open("rb") as opened:
+        upload = upload_version(
+            actor=OPERATOR,
+            key=file.key,
+            filename=file.path.name,
+            file=opened,
+            groups=groups,
+            effective_from=effective_from,
+        )
+    if upload.job:
+        _finish(upload.job)
+    version = Version.objects.select_related("extraction").get(pk=upload.version.pk)
+    if version.status == "processing":
+        raise Invalid("It is stored, but not read yet. A running server or worker will try again.")
+    if version.status == "failed":
+        raise Invalid(version.extraction.error)
+    outcome = f"{file.key}, version {version.number}{'' if upload.job else ', unchanged'}"
+    if pages := version.extraction.pages_without_text:
+        return f"{outcome}. These pages have no text and cannot be cited: {pages}"
+    return outcome
+
+
+def _finish(job: Job) -> None:
+    """Runs the job here, or waits for the worker that took it first."""
+    while Job.objects.filter(pk=job.pk, error="").exists():
+        outbox.run(job.pk)
+        time.sleep(0.01)

@@ -1,0 +1,59 @@
+"""What all input from outside has in common."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from reviewer.refusals import Invalid
+
+MOST_ERRORS_NAMED = 5
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("contains a NUL character")
+    return text
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be blank")
+    return text
+
+
+Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(_storable)]
+Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_storable)]
+LongText = Annotated[str, StringConstraints(max_length=200_000), AfterValidator(_storable)]
+NotBlank = AfterValidator(_not_blank)
+
+
+class Input(BaseModel):
+    """An unknown field is refused: a misspelt one would otherwise be silently ignored."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+InputT = TypeVar("InputT", bound=Input)
+
+
+def parse(schema: type[InputT], data: object) -> InputT:
+    try:
+        return schema.model_validate(data)
+    except ValidationError as error:
+        raise Invalid(describe(error.errors())) from None
+
+
+def describe(errors: Iterable[Mapping[str, Any]]) -> str:
+    causes = []
+    for error in list(errors)[:MOST_ERRORS_NAMED]:
+        field = ".".join(map(str, error["loc"]))
+        unknown = error["type"] == "extra_forbidden"
+        cause = "unknown field" if unknown else error["msg"].removeprefix("Value error, ")
+        causes.append(f"{field}: {cause}" if field else cause)
+    return "; ".join(causes)
+
+
+def parse_query(schema: type[InputT], query: Mapping[str, object]) -> InputT:
+    """For a page's address, where an empty field means no choice and strangers add parameters."""
+    return parse(schema, {name: query[name] for name in schema.model_fields if query.get(name)})
