@@ -1,0 +1,20 @@
+from django.http import StreamingHttpResponse
+from ninja import Query, Router
+
+from evalset.cases import CaseFilter, rejections, stream_cases
+from evalset.exporters import exporter_named
+from reviewer.accounts.actors import TokenRequest
+from reviewer.schemas import Name
+
+router = Router(tags=["Results"])
+
+
+class ExportQuery(CaseFilter):
+    format: Name = "jsonl"
+
+
+@router.get("/cases/export")
+def export_cases(request: TokenRequest, query: Query[ExportQuery]) -> StreamingHttpResponse:
+    """Every standing rejection that your groups may see, as a stream of evaluation cases."""
+    found = rejections(request.auth, query)
+    return exporter_named(query.format).respond(stream_cases(found))

@@ -1,0 +1,21 @@
+from collections.abc import Iterator
+
+from django.db.models import Q
+
+from reviewer.answers.models import Answer, Audience, Citation, Claim, Source
+from reviewer.ledger.registry import Covers, action, state_check
+
+ANSWER_SUBMITTED = action(
+    "answer.submitted",
+    Covers(Answer),
+    Covers(Source, "answer_id"),
+    Covers(Claim, "answer_id"),
+    Covers(Citation, "answer_id", only=Q(decision_id=None)),
+)
+
+
+@state_check
+def audiences_match_their_keys() -> Iterator[str]:
+    for audience in Audience.objects.prefetch_related("readerships"):
+        if audience.key != Audience.key_for(each.key for each in audience.readerships.all()):
+            yield f"Audience {audience.pk} was altered."

@@ -1,0 +1,251 @@
+"""The gate: each citation becomes an exact passage, or a violation."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from reviewer.accounts.models import Assistant, Person
+from reviewer.answers.entitlement import Entitlements
+from reviewer.answers.inputs import CitationIn
+from reviewer.answers.models import Answer, Citation, Precision, Source, Violation
+from reviewer.answers.shelf import Shelf
+from spans.excerpts import Range
+from spans.models import Document, Version
+from spans.quotes import Haystack, choose
+from spans.texts import version_text
+from spans.timeline import Timeline
+
+
+class Violated(Exception):
+    def __init__(self, code: Violation, detail: str) -> None:
+        self.code, self.detail = code, detail
+
+
+def _unknown(what: str) -> Violated:
+    # One wording for what is missing and what is forbidden, so that a reply reveals neither.
+    return Violated(Violation.UNKNOWN_SOURCE, f"There is no such {what} that may be cited.")
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """What a citation is judged against: its answer, the sources sent with it, and a moment."""
+
+    answer: Answer
+    sources: Mapping[str, Source]
+    moment: datetime
+
+
+@dataclass(frozen=True)
+class Match:
+    """Where a passage that was sent with an answer stands in the library."""
+
+    version: Version
+    range: Range
+    other_places: int
+
+
+class Gate:
+    """Checks a batch of one assistant's citations. It reads, and never writes."""
+
+    def __init__(
+        self,
+        assistant: Assistant,
+        citations: Sequence[CitationIn],
+        named_keys: Iterable[str],
+        *,
+        reviewer: Person | None = None,
+    ) -> None:
+        """With a reviewer, what they may not read is unknown too."""
+        self.entitlements = Entitlements()
+        self._readers = [each.group_names for each in (assistant, reviewer) if each]
+        self.shelf = Shelf(
+            Document.objects.readable_by(*self._readers),
+            keys=[*named_keys, *(each.document for each in citations if each.document)],
+            span_ids=[each.span for each in citations if each.span],
+        )
+        self._matches: dict[UUID, Match | None] = {}
+
+    def check(self, given: CitationIn, claim_id: UUID, occasion: Occasion) -> Citation:
+        """The steps fill in the citation as far as they get, so a violation keeps its context."""
+        citation = Citation(
+            answer_id=occasion.answer.id,
+            claim_id=claim_id,
+            url=given.url or "",
+            quote=given.quote or "",
+        )
+        try:
+            if given.span is not None:
+                self._from_span(citation, given, occasion)
+            elif given.source is not None:
+                self._from_source(citation, given, occasion)
+            elif given.document is not None:
+                self._from_document(citation, given, occasion)
+            else:
+                raise Violated(Violation.IMPRECISE_CITATION, "It names an address, but no passage.")
+        except Violated as violation:
+            citation.violation, citation.detail = violation.code, violation.detail
+        return citation
+
+    def _from_span(self, citation: Citation, given: CitationIn, occasion: Occasion) -> None:
+        span = self.shelf.spans.get(given.span or "")
+        timeline = self.shelf.timelines[span.version.document_id] if span else None
+        if not (span and timeline and self._admit(citation, timeline)):
+            raise _unknown("span")
+        start, end = _narrow(span.text, given, offset=span.start) or (0, len(span.text))
+        citation.version_id, citation.precision = span.version_id, Precision.SPAN
+        citation.start, citation.end = span.start + start, span.start + end
+        citation.quote, citation.page = span.text[start:end], span.page
+        self._check_use(citation, timeline.by_id[span.version_id], occasion)
+
+    def _from_document(self, citation: Citation, given: CitationIn, occasion: Occasion) -> None:
+        versions = self._named_versions(citation, given.document or "", given.version, occasion)
+        if not (given.quote and given.quote.strip()):
+            raise Violated(Violation.IMPRECISE_CITATION, "It names a document, but no quote.")
+        version, places = _first_holding(given.quote, versions, "quote")
+        place = _one_of(places, version_text(version.id).text, given.start, given.end)
+        self._place(citation, version, place, Precision.SPAN, occasion)
+
+    def _from_source(self, citation: Citation, given: CitationIn, occasion: Occasion) -> None:
+        source = occasion.sources.get(given.source or "")
+        if source is None:
+            raise Violated(Violation.UNKNOWN_SOURCE, "No source with this id came with the answer.")
+        citation.source_id, citation.url = source.id, source.url
+        if not source.text.strip():
+            if not source.document_key:
+                raise Violated(Violation.IMPRECISE_CITATION, "It names an address, but no passage.")
+            named = {"document": source.document_key, "version": source.version_number}
+            return self._from_document(citation, given.model_copy(update=named), occasion)
+
+        match = self._match(citation, source, occasion)
+        quoted = _narrow(source.text, given)
+        if match is None:
+            citation.start, citation.end = quoted or (0, len(source.text))
+            citation.quote = source.text[citation.start : citation.end]
+            citation.precision = Precision.SPAN if quoted else Precision.CHUNK
+            return None
+        citation.other_places = match.other_places
+        place = quoted and _carry_over(quoted, source.text, match)
+        precision = Precision.SPAN if place else Precision.CHUNK
+        return self._place(citation, match.version, place or match.range, precision, occasion)
+
+    def _match(self, citation: Citation, source: Source, occasion: Occasion) -> Match | None:
+        if source.document_key:
+            named = self._named_versions(
+                citation, source.document_key, source.version_number, occasion
+            )
+            version, places = _first_holding(source.text, named, "passage")
+            return Match(version, places[0], len(places) - 1)
+        if source.id not in self._matches:
+            self._matches[source.id] = self._search(source.text, occasion)
+        if match := self._matches[source.id]:
+            citation.document_id = match.version.document_id
+        return match
+
+    def _search(self, passage: str, occasion: Occasion) -> Match | None:
+        def preference(version: Version) -> tuple[bool, bool, UUID]:
+            in_force = self.shelf.timelines[version.document_id].in_force(occasion.moment)
+            entitled = self.entitlements.requester_may_read(occasion.answer, version.document)
+            return version == in_force, entitled, version.id
+
+        candidates = sorted(
+            self.shelf.versions_that_may_hold(passage), key=preference, reverse=True
+        )
+        for version in candidates:
+            if places := version_text(version.id).find(passage):
+                return Match(version, places[0], len(places) - 1)
+        return None
+
+    def _admit(self, citation: Citation, timeline: Timeline) -> bool:
+        citation.document_id = timeline.document.pk
+        return all(
+            self.entitlements.may_read(groups, timeline.document) for groups in self._readers
+        )
+
+    def _named_versions(
+        self, citation: Citation, key: str, number: int | None, occasion: Occasion
+    ) -> list[Version]:
+        """The version named or, with none named, all of them, the one in force first."""
+        timeline = self.shelf.timeline(key)
+        if not (timeline and self._admit(citation, timeline)):
+            raise _unknown("document or version")
+        due = timeline.due(occasion.moment)
+        versions = [*reversed(due), *timeline.versions[len(due) :]]
+        named = [version for version in versions if number in (None, version.number)]
+        if ready := [version for version in named if version.is_ready]:
+            return ready
+        if named:
+            raise Violated(Violation.UNKNOWN_SOURCE, "This version's text has not been read.")
+        raise _unknown("document or version")
+
+    def _place(
+        self,
+        citation: Citation,
+        version: Version,
+        place: Range,
+        precision: Precision,
+        occasion: Occasion,
+    ) -> None:
+        whole = version_text(version.id)
+        citation.version_id, citation.precision = version.id, precision
+        citation.start, citation.end = place
+        citation.quote = whole.text[citation.start : citation.end]
+        citation.page = whole.sentences_in(*place)[0].page
+        self._check_use(citation, version, occasion)
+
+    def _check_use(self, citation: Citation, version: Version, occasion: Occasion) -> None:
+        """The passage is real. Could it be given to this person, at that moment?"""
+        assert citation.range
+        if not self.entitlements.requester_may_read(occasion.answer, version.document):
+            raise Violated(
+                Violation.NOT_ENTITLED, "The person who asked may not read the document."
+            )
+        in_force = self.shelf.timelines[version.document_id].in_force(occasion.moment)
+        if in_force is None:
+            raise Violated(Violation.SOURCE_CHANGED, "The document was not in force yet.")
+        if in_force == version or not in_force.is_ready:
+            return  # With nothing to compare yet, freshness holds the release.
+        if not version_text(version.id).survives_in(version_text(in_force.id), *citation.range):
+            raise Violated(
+                Violation.SOURCE_CHANGED,
+                f"The passage is from version {version.number}. Version {in_force.number} was in "
+                "force, and does not have the same words.",
+            )
+
+
+def _first_holding(words: str, versions: list[Version], what: str) -> tuple[Version, list[Range]]:
+    for version in versions:
+        if places := version_text(version.id).find(words):
+            return version, places
+    raise Violated(Violation.QUOTE_MISMATCH, f"The {what} is not in the document.")
+
+
+def _one_of(places: list[Range], text: str, start: int | None, end: int | None) -> Range:
+    if place := choose(text, places, start, end):
+        return place
+    raise Violated(
+        Violation.AMBIGUOUS_QUOTE,
+        f"The quote occurs {len(places)} times, and start and end pick none of them.",
+    )
+
+
+def _narrow(passage: str, given: CitationIn, *, offset: int = 0) -> Range | None:
+    """The quoted part of a passage that begins at `offset`. None if nothing is quoted."""
+    if not (given.quote and given.quote.strip()):
+        return None
+    places = Haystack(passage).find(given.quote)
+    if not places:
+        raise Violated(Violation.QUOTE_MISMATCH, "The quote is not in the passage.")
+    start, end = (None if edge is None else edge - offset for edge in (given.start, given.end))
+    return _one_of(places, passage, start, end)
+
+
+def _carry_over(quoted: Range, passage: str, match: Match) -> Range | None:
+    """The same occurrence of a quote in the library's copy of the passage, if that is certain."""
+    words, (start, end) = passage[slice(*quoted)], match.range
+    as_sent = Haystack(passage).find(words)
+    in_library = Haystack(version_text(match.version.id).text[start:end]).find(words)
+    if quoted not in as_sent or len(as_sent) != len(in_library):
+        return None
+    first, last = in_library[as_sent.index(quoted)]
+    return start + first, start + last

@@ -1,0 +1,155 @@
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Self
+
+from django.db import models
+
+from reviewer.accounts.models import Assistant, Mode, Risk
+from reviewer.answers.status import State, Status
+from spans.facts import Fact
+from spans.models import Document, Group, Readership, Version
+
+
+class Violation(models.TextChoices):
+    NO_SUPPORT = "no_support", "No evidence cited"
+    IMPRECISE_CITATION = "imprecise_citation", "No passage named"
+    UNKNOWN_SOURCE = "unknown_source", "Unknown source"
+    NOT_ENTITLED = "not_entitled", "Asker may not read the source"
+    QUOTE_MISMATCH = "quote_mismatch", "Quote not in the source"
+    AMBIGUOUS_QUOTE = "ambiguous_quote", "Quote is ambiguous"
+    SOURCE_CHANGED = "source_changed", "Source had changed"
+
+
+class Precision(models.TextChoices):
+    SPAN = "span"
+    CHUNK = "chunk"
+    DOCUMENT = "document"
+
+
+class Answer(Fact):
+    assistant = models.ForeignKey(Assistant, models.PROTECT, related_name="+", db_index=False)
+    external_id = models.CharField(max_length=200, null=True)  # noqa: DJ001 - nulls never collide.
+    digest = models.CharField(max_length=64, help_text="Tells a repeat from a conflict.")
+    question = models.TextField()
+    prose = models.TextField(blank=True)
+    unknowns = models.JSONField()
+    suggestions = models.JSONField()
+    requester_id = models.CharField(max_length=200, blank=True)
+    requester_groups = models.JSONField()
+    answered_at = models.DateTimeField()
+    received_at = models.DateTimeField()
+    model = models.CharField(max_length=200, blank=True)
+    prompt_version = models.CharField(max_length=200, blank=True)
+    # JSON, but not a JSONField: PostgreSQL would respell the numbers that the ledger hashed.
+    metadata = models.TextField()
+    # The terms under which it arrived, whatever becomes of the assistant's settings.
+    reviewers = models.ForeignKey(Group, models.PROTECT, related_name="+", db_index=False)
+    mode = models.CharField(max_length=10, choices=Mode)
+    risk = models.CharField(max_length=10, choices=Risk)
+    passed_gate = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("assistant", "external_id", name="external_id")]
+
+    @property
+    def is_blocked(self) -> bool:
+        return self.mode == Mode.ENFORCE and not self.passed_gate
+
+
+class Source(Fact):
+    """A passage or address sent with an answer."""
+
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="sources")
+    label = models.CharField(max_length=200)
+    title = models.TextField(blank=True)
+    url = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    document_key = models.CharField(max_length=200, blank=True)
+    version_number = models.PositiveIntegerField(null=True)
+
+
+class Claim(Fact):
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="claims")
+    number = models.PositiveSmallIntegerField()
+    text = models.TextField()
+    kind = models.CharField(max_length=20)
+    is_uncited = models.BooleanField()
+
+
+class Citation(Fact):
+    """What the gate made of a citation. Offsets index the version or, with none, the source."""
+
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="citations")
+    claim = models.ForeignKey(Claim, models.PROTECT, related_name="citations", db_index=False)
+    decision_id = models.UUIDField(null=True, help_text="Set when a reviewer attached it.")
+    # Also set for a document that the assistant may not read: the claim may hold its words.
+    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    version = models.ForeignKey(
+        Version, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="+", db_index=False)
+    url = models.TextField(blank=True)
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
+    quote = models.TextField(blank=True, help_text="The exact slice; if not found, as it was sent.")
+    page = models.PositiveIntegerField(null=True)
+    precision = models.CharField(max_length=10, choices=Precision, default=Precision.DOCUMENT)
+    other_places = models.PositiveIntegerField(default=0, help_text="With a passage's very words.")
+    violation = models.CharField(max_length=20, choices=Violation, blank=True)
+    detail = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["decision_id"],
+                condition=models.Q(decision_id__isnull=False),
+                name="attached",
+            )
+        ]
+
+    @property
+    def range(self) -> tuple[int, int] | None:
+        return None if self.start is None or self.end is None else (self.start, self.end)
+
+
+class AudienceQuerySet(models.QuerySet["Audience"]):
+    def including(self, groups: Iterable[str]) -> Self:
+        needs = Audience.readerships.through.objects
+        unmet = needs.exclude(readership__in=Readership.objects.open_to(groups))
+        return self.exclude(pk__in=unmet.values("audience"))
+
+    def of(self, readerships: frozenset[str]) -> "Audience":
+        audience, created = self.get_or_create(key=Audience.key_for(readerships))
+        if created:
+            audience.readerships.set(Readership.objects.of(key.split(",")) for key in readerships)
+        return audience
+
+
+class Audience(models.Model):
+    """Those admitted by all of some readerships: an answer's reviewers' and its documents'."""
+
+    key = models.CharField(max_length=64, unique=True)
+    readerships = models.ManyToManyField(Readership, related_name="+")
+
+    objects = AudienceQuerySet.as_manager()
+
+    @staticmethod
+    def key_for(readerships: Iterable[str]) -> str:
+        return sha256(";".join(sorted(readerships)).encode()).hexdigest()
+
+
+class AnswerState(models.Model):
+    """Follows from the facts. Its row is also the lock that every review action takes."""
+
+    answer = models.OneToOneField(Answer, models.PROTECT, primary_key=True, related_name="state")
+    audience = models.ForeignKey(Audience, models.PROTECT, related_name="+")
+    status = models.CharField(max_length=20, choices=Status)
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "answer"], name="answers_by_status")]
+
+
+class ClaimState(models.Model):
+    claim = models.OneToOneField(Claim, models.PROTECT, primary_key=True, related_name="standing")
+    state = models.CharField(max_length=20, choices=State)
+    decision_id = models.UUIDField(null=True, help_text="The decision that settled it.")

@@ -1,0 +1,61 @@
+"""The one place that decides whether an answer may be released. Nothing here is stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db import models
+
+from reviewer.accounts.models import Risk
+from reviewer.answers.dossier import Dossier
+from reviewer.answers.entitlement import Entitlements
+from reviewer.answers.status import Status
+from spans.timeline import Freshness
+
+CLEARED = (Status.APPROVED, Status.UNREVIEWED)
+
+
+class Hold(models.TextChoices):
+    NOT_APPROVED = "not_approved", "It has not been approved."
+    VIOLATION = "violation", "A claim failed the gate, and no evidence has been attached to it."
+    NOT_FRESH = "not_fresh", "A cited version is not the one in force, and is not compared with it."
+    OUTSIDE_LIBRARY = "outside_library", "At high risk, all evidence must be in the library."
+    NOT_ENTITLED = "not_entitled", "The person who asked may not read a cited document."
+
+
+@dataclass(frozen=True)
+class Release:
+    holds: list[Hold]
+    text: str | None
+
+    @property
+    def releasable(self) -> bool:
+        return not self.holds
+
+    @property
+    def is_paused(self) -> bool:
+        """Review is done, and something else holds it."""
+        return bool(self.holds) and Hold.NOT_APPROVED not in self.holds
+
+
+def release_of(dossier: Dossier, entitlements: Entitlements) -> Release:
+    if holds := list(dict.fromkeys(_holds(dossier, entitlements))):
+        return Release(holds, text=None)
+    claims = " ".join(entry.claim.text for entry in dossier.entries)
+    return Release([], text=dossier.answer.prose or claims)
+
+
+def _holds(dossier: Dossier, entitlements: Entitlements) -> Iterator[Hold]:
+    answer = dossier.answer
+    if answer.state.status not in CLEARED:
+        yield Hold.NOT_APPROVED
+    for entry in dossier.entries:
+        if entry.violations:
+            yield Hold.VIOLATION
+        for citation in entry.evidence:
+            freshness, document = dossier.freshness(citation), dossier.document(citation)
+            if freshness and not freshness.is_good:
+                yield Hold.NOT_FRESH
+            if freshness == Freshness.UNKNOWN and answer.risk == Risk.HIGH:
+                yield Hold.OUTSIDE_LIBRARY
+            if document and not entitlements.requester_may_read(answer, document):
+                yield Hold.NOT_ENTITLED

@@ -1,0 +1,50 @@
+"""The library as one run of the gate sees it, each document looked up once."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from spans.models import Document, Span, Version
+from spans.quotes import without_markup
+from spans.search import versions_that_may_hold
+from spans.timeline import Timeline, load_timelines
+
+
+class Shelf:
+    def __init__(
+        self, readable: QuerySet[Document], *, keys: Iterable[str], span_ids: Iterable[str]
+    ) -> None:
+        self._readable = readable
+        ids = {given: _as_uuid(given) for given in span_ids}
+        spans = Span.objects.select_related("version").in_bulk(set(filter(None, ids.values())))
+        named = Document.objects.filter(key__in=set(keys)).values_list("pk", flat=True)
+
+        self.spans = {given: spans[pk] for given, pk in ids.items() if pk in spans}
+        self.timelines = load_timelines([*named, *(s.version.document_id for s in spans.values())])
+        self._by_key = {timeline.document.key: timeline for timeline in self.timelines.values()}
+
+    def timeline(self, key: str) -> Timeline | None:
+        """Whether or not it is readable."""
+        return self._by_key.get(key)
+
+    def versions_that_may_hold(self, passage: str) -> list[Version]:
+        """Only among the readable documents."""
+        if self._is_empty:
+            return []
+        found = versions_that_may_hold(without_markup(passage), documents=self._readable)
+        self.timelines |= load_timelines(set(found.values()) - self.timelines.keys())
+        versions = (self.timelines[document].by_id.get(pk) for pk, document in found.items())
+        return [version for version in versions if version and version.is_ready]
+
+    @cached_property
+    def _is_empty(self) -> bool:
+        return not self._readable.exists()
+
+
+def _as_uuid(text: str) -> UUID | None:
+    with suppress(ValueError):
+        return UUID(text)
+    return None

@@ -1,0 +1,101 @@
+"""An answer as it is sent."""
+
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+import orjson
+from pydantic import AwareDatetime, Field, field_validator, model_validator
+
+from reviewer.accounts.models import Risk
+from reviewer.answers.inputs import CitationIn, Citations, VersionNumber, WebAddress
+from reviewer.intake.prose import split_prose
+from reviewer.schemas import Input, LongText, Name, NotBlank, Text
+
+MOST_CLAIMS = 500
+LARGEST_METADATA = 64 * 1024
+
+
+class ClaimIn(Input):
+    text: Annotated[Text, NotBlank]
+    citations: Citations = []
+
+
+class SourceIn(Input):
+    id: Annotated[Name, NotBlank]
+    title: Text | None = None
+    url: WebAddress | None = None
+    text: LongText | None = None
+    document: Name | None = None
+    version: VersionNumber | None = None
+
+    @model_validator(mode="after")
+    def has_substance(self) -> Self:
+        if not (self.text or self.url):
+            raise ValueError("a source needs text or a url")
+        if self.version is not None and not self.document:
+            raise ValueError("version needs a document")
+        return self
+
+
+class RequesterIn(Input):
+    id: Name = ""
+    groups: Annotated[list[Name], Field(max_length=1000)] = []
+
+
+class AnswerIn(Input):
+    external_id: Annotated[Name, NotBlank] | None = None
+    question: Annotated[Text, NotBlank]
+    claims: Annotated[list[ClaimIn], Field(max_length=MOST_CLAIMS)] | None = None
+    text: LongText | None = None
+    sources: Annotated[list[SourceIn], Field(max_length=500)] = []
+    unknowns: Annotated[list[Text], Field(max_length=100)] = []
+    suggestions: Annotated[list[Annotated[Text, NotBlank]], Field(max_length=100)] = []
+    requester: RequesterIn | None = None
+    answered_at: AwareDatetime | None = None
+    model: Name | None = None
+    prompt_version: Name | None = None
+    risk: Risk | None = None
+    metadata: dict[str, Any] = {}
+
+    @field_validator("answered_at")
+    @classmethod
+    def is_plausible(cls, moment: datetime | None) -> datetime | None:
+        if moment and not 1900 <= moment.year < 3000:
+            raise ValueError("must be between the years 1900 and 2999")
+        return moment and moment.astimezone(UTC)
+
+    @field_validator("metadata")
+    @classmethod
+    def is_small(cls, metadata: dict[str, Any]) -> dict[str, Any]:
+        if _depth(metadata) > 20 or len(orjson.dumps(metadata)) > LARGEST_METADATA:
+            raise ValueError(f"must be within {LARGEST_METADATA // 1024} KB and 20 levels deep")
+        return metadata
+
+    @model_validator(mode="after")
+    def is_whole(self) -> Self:
+        if (self.claims is None) == (self.text is None):
+            raise ValueError("send either claims or text; to decline, send claims: []")
+        if len({source.id for source in self.sources}) < len(self.sources):
+            raise ValueError("two sources have the same id")
+        if len(self.all_claims) > MOST_CLAIMS:
+            raise ValueError(f"the text has more than {MOST_CLAIMS} sentences")
+        return self
+
+    @cached_property
+    def all_claims(self) -> list[ClaimIn]:
+        """Those that were sent, or those that the prose holds."""
+        return self.claims or [
+            ClaimIn(text=sentence, citations=[CitationIn(source=name) for name in names])
+            for sentence, names in split_prose(self.text or "", {s.id for s in self.sources})
+        ]
+
+
+def _depth(value: object) -> int:
+    depth, level = 0, [value]
+    while containers := [each for each in level if isinstance(each, dict | list)]:
+        depth += 1
+        level = [
+            x for each in containers for x in (each.values() if isinstance(each, dict) else each)
+        ]
+    return depth

@@ -1,0 +1,83 @@
+"""Submitting answers: the gate outside the transaction, bulk inserts, the ledger last."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from django.db import IntegrityError, transaction
+
+from reviewer.accounts.actors import Actor, Permission, require
+from reviewer.accounts.models import Assistant
+from reviewer.answers.audit import ANSWER_SUBMITTED
+from reviewer.answers.dossier import Dossier
+from reviewer.answers.models import Answer
+from reviewer.intake.drafts import Draft, digest_of, draft_answers
+from reviewer.intake.inputs import AnswerIn
+from reviewer.ledger import chain
+from reviewer.review.state import open_reviews
+
+
+class Arrival(Enum):
+    NEW = auto()
+    REPEAT = auto()
+    CONFLICT = auto()  # Its external id belongs to an answer with other content.
+
+
+@dataclass(frozen=True)
+class Receipt:
+    arrival: Arrival
+    answer: Answer
+    dossier: Dossier | None = None  # Only for a new answer.
+
+
+def submit_answers(
+    *, actor: Actor, assistant: Assistant, batch: Sequence[AnswerIn]
+) -> list[Receipt]:
+    if actor != assistant:
+        require(actor, Permission.MANAGE_ASSISTANTS)
+    try:
+        return _submit(actor, assistant, batch)
+    except IntegrityError:
+        # Another request stored one of these ids meanwhile, and now it will be seen as a repeat.
+        return _submit(actor, assistant, batch)
+
+
+def _submit(actor: Actor, assistant: Assistant, batch: Sequence[AnswerIn]) -> list[Receipt]:
+    ids = [given.external_id for given in batch if given.external_id]
+    known = {
+        a.external_id: a for a in Answer.objects.filter(assistant=assistant, external_id__in=ids)
+    }
+    new: dict[int | str, int] = {}
+    for index, given in enumerate(batch):
+        if given.external_id not in known:
+            new.setdefault(given.external_id or index, index)
+
+    drafted = draft_answers(assistant, [batch[index] for index in new.values()])
+    _store(actor, drafted)
+    dossiers = {index: draft.dossier for index, draft in zip(new.values(), drafted, strict=True)}
+    known |= {dossier.answer.external_id: dossier.answer for dossier in dossiers.values()}
+
+    receipts = []
+    for index, given in enumerate(batch):
+        if dossier := dossiers.get(index):
+            receipts.append(Receipt(Arrival.NEW, dossier.answer, dossier))
+        else:
+            earlier = known[given.external_id]
+            same = earlier.digest == digest_of(given)
+            receipts.append(Receipt(Arrival.REPEAT if same else Arrival.CONFLICT, earlier))
+    return receipts
+
+
+def _store(actor: Actor, drafts: list[Draft]) -> None:
+    if not drafts:
+        return
+    facts = {draft.dossier.answer.id: draft.facts for draft in drafts}
+    by_table = defaultdict(list)
+    for fact in (fact for its_facts in facts.values() for fact in its_facts):
+        by_table[type(fact)].append(fact)
+    with transaction.atomic():
+        for model, rows in by_table.items():
+            model._default_manager.bulk_create(rows)
+        open_reviews([draft.dossier for draft in drafts])
+        chain.record(actor, ANSWER_SUBMITTED, facts)

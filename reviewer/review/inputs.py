@@ -1,0 +1,50 @@
+"""A decision as it is sent, and what makes it complete."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from reviewer.answers.inputs import Citations
+from reviewer.refusals import Invalid
+from reviewer.review.models import Reason, Verdict
+from reviewer.schemas import Input, Name, Text
+from spans.quotes import Haystack, fold
+
+
+class DecisionIn(Input):
+    verdict: Verdict
+    seen: Name
+    reason: Reason | None = None
+    correction: Text | None = None
+    unanswerable: bool | None = None
+    failing_words: Text | None = None
+    citations: Citations | None = None
+    note: Text | None = None
+
+    @model_validator(mode="after")
+    def fits_its_verdict(self) -> Self:
+        rejecting = self.verdict == Verdict.REJECT
+        if rejecting and not self.reason:
+            raise ValueError("Choose a reason for the rejection.")
+        if not rejecting and (
+            self.reason or self.correction or self.unanswerable or self.failing_words
+        ):
+            raise ValueError("Only a rejection has a reason or a correction.")
+        if self.citations and self.verdict not in (Verdict.ACCEPT, Verdict.REJECT):
+            raise ValueError("Evidence can be attached only to accept or reject a claim.")
+        if self.verdict == Verdict.ESCALATE and not (self.note or "").strip():
+            raise ValueError("Write a note, so that the leads know what to look at.")
+        return self
+
+    def check_rejection_of(self, claim: str) -> None:
+        """Every rejection becomes an evaluation case, so it must say what is right."""
+        corrected = fold(self.correction or "").strip() not in ("", fold(claim).strip())
+        if self.reason == Reason.WRONG_CITATION:
+            if not (self.citations or corrected or self.unanswerable):
+                raise Invalid("Choose the evidence that the claim should have cited.")
+        elif not (corrected or self.unanswerable):
+            raise Invalid(
+                "Write what the claim should say, or that the sources do not answer this."
+            )
+        if self.failing_words and not Haystack(claim).find(self.failing_words):
+            raise Invalid("The words marked as failing are not words of the claim.")

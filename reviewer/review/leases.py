@@ -1,0 +1,104 @@
+"""Handing out claims. A lease only keeps reviewers apart, so it leaves no trace in the ledger."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from reviewer.accounts.actors import Permission, require
+from reviewer.accounts.models import Person
+from reviewer.answers.access import access_answer, access_claim
+from reviewer.answers.dossier import Dossier, Entry
+from reviewer.answers.status import State
+from reviewer.refusals import Conflict
+from reviewer.review import seen
+from reviewer.review.models import Decision, Skip, Slot
+from reviewer.review.queue import EVERYTHING, QueueFilter, decidable_by, free_for, next_slot
+
+LEASE_TIME = timedelta(minutes=5)
+
+
+@dataclass(frozen=True)
+class Lease:
+    dossier: Dossier
+    entry: Entry
+    lane: str
+    seen: str
+
+
+def take_next(
+    *, actor: Person, wanted: QueueFilter = EVERYTHING, after: UUID | None = None
+) -> Lease | None:
+    """Asking again without deciding gives the same claim."""
+    after = after or _last_answer(actor)
+    while slot := next_slot(actor, wanted, after=after):
+        if lease := _take(actor, slot):
+            return _hand_over(actor, access_answer(actor, slot.answer_id), slot, lease)
+    return None
+
+
+def take_claim(*, actor: Person, claim_id: UUID) -> Lease:
+    slots = decidable_by(actor).filter(claim=claim_id).order_by("pk")
+    dossier = access_claim(actor, claim_id)
+    free = slots.filter(free_for(actor, timezone.now()))
+    for slot in sorted(free, key=lambda slot: slot.holder_id != actor.pk):
+        if lease := _take(actor, slot):
+            return _hand_over(actor, dossier, slot, lease)
+    if slots.exists():
+        raise Conflict("Someone else is reviewing this claim right now.")
+    state = dossier.entry(claim_id).state
+    if state == State.PENDING:
+        raise Conflict("You have decided this claim. It is waiting for a second reviewer.")
+    raise Conflict(f"This claim is not waiting for you. It is: {state.label.lower()}.")
+
+
+def renew(*, actor: Person, claim_id: UUID) -> bool:
+    require(actor, Permission.REVIEW)
+    held = Slot.objects.filter(claim=claim_id, holder=actor)
+    return bool(held.update(expires_at=timezone.now() + LEASE_TIME))
+
+
+@transaction.atomic
+def skip(*, actor: Person, claim_id: UUID) -> Dossier:
+    """Hides the claim from this person for the day, and frees it for others."""
+    require(actor, Permission.REVIEW)
+    dossier, today = access_claim(actor, claim_id), timezone.localdate()
+    Skip.objects.filter(person=actor, day__lt=today).delete()
+    Skip.objects.bulk_create(
+        [Skip(person=actor, claim_id=claim_id, day=today)], ignore_conflicts=True
+    )
+    held = Slot.objects.filter(claim=claim_id, holder=actor)
+    held.update(lease=None, holder=None, leased_at=None, expires_at=None)
+    return dossier
+
+
+def unskip_all(*, actor: Person) -> None:
+    require(actor, Permission.REVIEW)
+    Skip.objects.filter(person=actor).delete()
+
+
+def _take(person: Person, slot: Slot) -> UUID | None:
+    """One conditional update, which settles a race on both databases. None: someone was faster."""
+    now = timezone.now()
+    if slot.holder_id == person.pk and slot.lease:
+        lease, leased_at = slot.lease, slot.leased_at
+    else:
+        lease, leased_at = uuid4(), now
+    unchanged = Q(pk=slot.pk, lease=slot.lease, expires_at=slot.expires_at)
+    taken = Slot.objects.filter(unchanged).update(
+        lease=lease, holder=person, leased_at=leased_at, expires_at=now + LEASE_TIME
+    )
+    return lease if taken else None
+
+
+def _hand_over(person: Person, dossier: Dossier, slot: Slot, lease: UUID) -> Lease:
+    entry = dossier.entry(slot.claim_id)
+    return Lease(dossier, entry, slot.lane, seen.sign(person, lease, dossier, entry))
+
+
+def _last_answer(person: Person) -> UUID | None:
+    latest_first = Decision.objects.filter(reviewer=person).order_by("-decided_at")
+    return latest_first.values_list("answer", flat=True).first()

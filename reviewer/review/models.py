@@ -1,0 +1,113 @@
+from typing import Self
+
+from django.db import models
+
+from reviewer.accounts.models import Assistant, Person
+from reviewer.answers.models import Answer, Audience, Claim
+from spans.facts import Fact
+
+
+class Verdict(models.TextChoices):
+    ACCEPT = "accept", "accepted"
+    REJECT = "reject", "rejected"
+    NOT_A_CLAIM = "not_a_claim", "marked as not a claim"
+    ESCALATE = "escalate", "escalated"
+
+
+class Reason(models.TextChoices):
+    """In the order of their keys on the review screen."""
+
+    CONDITION_OMITTED = "condition_omitted", "Omits a condition"
+    CONTRADICTED = "contradicted", "Source says otherwise"
+    NOT_IN_SOURCE = "not_in_source", "Not in the source"
+    WRONG_CITATION = "wrong_citation", "Right, but wrong citation"
+    OUTDATED_SOURCE = "outdated_source", "Source is out of date"
+    SOURCE_WRONG = "source_wrong", "Source itself is wrong"
+    OTHER = "other", "Something else"
+
+
+class Lane(models.TextChoices):
+    """Why a claim is in the queue."""
+
+    NEW = "new", "New claims"
+    ESCALATED = "escalated", "Escalated to the leads"
+
+
+class DecisionQuerySet(models.QuerySet["Decision"]):
+    def standing(self) -> Self:
+        return self.filter(undo=None)
+
+    def settling(self) -> Self:
+        """Those that gave their claim its state: not undone, overruled or awaiting a second."""
+        return self.filter(claim__standing__decision_id=models.F("pk"))
+
+
+class Decision(Fact):
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="+", db_index=False)
+    claim = models.ForeignKey(Claim, models.PROTECT, related_name="decisions", db_index=False)
+    number = models.PositiveIntegerField(help_text="Its turn among the claim's; clocks may differ.")
+    reviewer = models.ForeignKey(Person, models.PROTECT, related_name="+", db_index=False)
+    lease = models.UUIDField(unique=True)
+    digest = models.CharField(max_length=64, help_text="Tells a repeat from a change of mind.")
+    lane = models.CharField(max_length=10, choices=Lane)
+    shown = models.JSONField(help_text="The ranges and freshness of the evidence on screen.")
+    leased_at = models.DateTimeField()
+    decided_at = models.DateTimeField()
+    verdict = models.CharField(max_length=20, choices=Verdict)
+    reason = models.CharField(max_length=20, choices=Reason, blank=True)
+    correction = models.TextField(blank=True)
+    unanswerable = models.BooleanField(default=False)
+    failing_words = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+
+    objects = DecisionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("claim", "number", name="decision_turn")]
+        indexes = [
+            models.Index(fields=["reviewer", "decided_at"], name="decisions_by_reviewer"),
+            models.Index(fields=["id"], condition=models.Q(verdict="reject"), name="rejections"),
+        ]
+
+    @property
+    def is_undone(self) -> bool:
+        return hasattr(self, "undo")
+
+
+class Undo(Fact):
+    decision = models.OneToOneField(Decision, models.PROTECT, related_name="undo")
+    person = models.ForeignKey(Person, models.PROTECT, related_name="+", db_index=False)
+    undone_at = models.DateTimeField()
+
+
+class Slot(models.Model):
+    """One review that is still owed. The table holds only these, so it stays narrow."""
+
+    claim = models.ForeignKey(Claim, models.PROTECT, related_name="slots")
+    lane = models.CharField(max_length=10, choices=Lane)
+    # Copied here, so that finding and filtering the next claim needs no join.
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="slots")
+    audience = models.ForeignKey(Audience, models.PROTECT, related_name="+", db_index=False)
+    assistant = models.ForeignKey(Assistant, models.PROTECT, related_name="+", db_index=False)
+    kind = models.CharField(max_length=20)
+    # A lease outlives its expiry until someone else takes the slot.
+    lease = models.UUIDField(null=True)
+    holder = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
+    leased_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["audience", "answer", "claim"], name="queue_order"),
+            models.Index(fields=["holder"], condition=models.Q(holder__isnull=False), name="held"),
+            models.Index(fields=["lane"], condition=models.Q(lane="escalated"), name="escalated"),
+        ]
+
+
+class Skip(models.Model):
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+", db_index=False)
+    claim = models.ForeignKey(Claim, models.CASCADE, related_name="+", db_index=False)
+    day = models.DateField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("person", "day", "claim", name="skipped_once")]

@@ -1,0 +1,117 @@
+"""Which claims a person can be offered, and in what order."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from reviewer.accounts.actors import Permission, may, require
+from reviewer.accounts.models import Person
+from reviewer.answers.access import audiences_of
+from reviewer.answers.listing import citing
+from reviewer.answers.models import Audience
+from reviewer.review.models import Decision, Lane, Skip, Slot
+from reviewer.schemas import Input, Name
+from reviewer.support.kinds import Kind
+
+MOST_COUNTED = 1000
+_ORDER = ("answer_id", "claim_id", "pk")
+
+
+class QueueFilter(Input):
+    assistant: Name | None = None
+    document: Name | None = None
+    kind: Kind | None = None
+    lane: Lane | None = None
+
+    @property
+    def query_string(self) -> str:
+        chosen = self.model_dump(mode="json", exclude_none=True)
+        return f"?{urlencode(chosen)}" if chosen else ""
+
+
+EVERYTHING = QueueFilter()
+
+
+def waiting_for(person: Person, wanted: QueueFilter = EVERYTHING) -> QuerySet[Slot]:
+    return _offerable(person, wanted).filter(audience__in=audiences_of(person))
+
+
+def count_waiting(person: Person) -> int:
+    """Stops counting at `MOST_COUNTED`, because it is on every page."""
+    return waiting_for(person).values("pk")[:MOST_COUNTED].count()
+
+
+def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slot | None:
+    """`after` is the answer that the person was last at."""
+    for preferred in _by_preference(person, wanted, after):
+        if slot := preferred.order_by(*_ORDER).first():
+            return slot
+    return None
+
+
+def _by_preference(
+    person: Person, wanted: QueueFilter, after: UUID | None
+) -> Iterator[QuerySet[Slot]]:
+    now, audiences = timezone.now(), audiences_of(person)
+    slots = _offerable(person, wanted).filter(free_for(person, now))
+    yield slots.filter(Q(holder=person) | Q(answer=after), audience__in=audiences)
+
+    # An answer is best read by one person, so join another's only when nothing else is left.
+    in_use = Slot.objects.filter(holder__isnull=False, expires_at__gt=now).exclude(holder=person)
+    yield _head_of_each(audiences, slots.exclude(answer__in=in_use.values("answer")))
+    yield _head_of_each(audiences, slots)
+
+
+def _head_of_each(audiences: QuerySet[Audience], slots: QuerySet[Slot]) -> QuerySet[Slot]:
+    """One index probe per audience, so a person who may read little never scans the backlog."""
+    head = slots.filter(audience=OuterRef("pk")).order_by(*_ORDER[:2]).values("pk")[:1]
+    return Slot.objects.filter(pk__in=audiences.values(head=Subquery(head)))
+
+
+def free_for(person: Person, now: datetime) -> Q:
+    return Q(holder=None) | Q(holder=person) | Q(expires_at__lte=now)
+
+
+def decidable_by(person: Person) -> QuerySet[Slot]:
+    """By role and by history. Callers add the audience."""
+    require(person, Permission.REVIEW)
+    own = Decision.objects.standing().filter(reviewer=person, claim=OuterRef("claim"))
+    slots = Slot.objects.filter(~Exists(own))
+    return slots if may(person, Permission.RULE) else slots.filter(lane=Lane.NEW)
+
+
+def _offerable(person: Person, wanted: QueueFilter) -> QuerySet[Slot]:
+    skipped = Skip.objects.filter(person=person, day=timezone.localdate()).values("claim")
+    slots = decidable_by(person).exclude(claim__in=skipped)
+    if wanted.assistant:
+        slots = slots.filter(assistant__name=wanted.assistant)
+    if wanted.document:
+        slots = slots.filter(claim__in=citing(person, wanted.document).values("claim"))
+    if wanted.kind:
+        slots = slots.filter(kind=wanted.kind)
+    if wanted.lane:
+        slots = slots.filter(lane=wanted.lane)
+    return slots
+
+
+def count_unreviewable() -> int:
+    """Waiting claims whose audience has nobody in it who may review them."""
+    people = Person.objects.filter(is_active=True).prefetch_related("groups")
+    reviewers = {
+        (frozenset(group.name for group in person.groups.all()), may(person, Permission.RULE))
+        for person in people
+        if may(person, Permission.REVIEW)
+    }
+    for_anyone: set[int] = set()
+    for_leads: set[int] = set()
+    for groups, is_lead in reviewers:
+        theirs = Audience.objects.including(groups).values_list("pk", flat=True)
+        (for_leads if is_lead else for_anyone).update(theirs)
+    orphans = Slot.objects.exclude(audience__in=for_leads)
+    return (
+        orphans.exclude(audience__in=for_anyone, lane=Lane.NEW).values("claim").distinct().count()
+    )

@@ -1,0 +1,144 @@
+"""The review screen. Every reply is the whole desk, or only the line that says "not saved"."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_POST
+
+from reviewer.accounts.actors import SignedInRequest
+from reviewer.refusals import Conflict
+from reviewer.review import decisions, leases
+from reviewer.review.exhibits import lay_out
+from reviewer.review.history import decided_today, latest_today, visible_history
+from reviewer.review.leases import Lease
+from reviewer.review.models import Decision, Lane, Reason, Skip
+from reviewer.review.queue import QueueFilter, waiting_for
+from reviewer.review.views.forms import decision_from
+from reviewer.schemas import parse_query
+
+
+@dataclass(frozen=True)
+class Notice:
+    tone: str
+    badge: str
+    message: str
+
+
+@require_GET
+def desk(request: SignedInRequest) -> HttpResponse:
+    lease = leases.take_next(actor=request.user, wanted=_wanted(request))
+    return _desk(request, lease, undoable=latest_today(request.user))
+
+
+@require_GET
+def claim(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
+    lease = leases.take_claim(actor=request.user, claim_id=claim_id)
+    return _desk(request, lease, undoable=latest_today(request.user))
+
+
+@require_POST
+def decide(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
+    try:
+        given = decision_from(request, claim_id)
+        done = decisions.decide(actor=request.user, claim_id=claim_id, given=given)
+    except Conflict as conflict:
+        return _show_again(request, claim_id, conflict)
+    decision = done.decision
+    lease = leases.take_next(actor=request.user, wanted=_wanted(request), after=decision.answer_id)
+    notice = Notice("good", "✓ Saved", _describe(decision, lease))
+    return _desk(request, lease, notice, undoable=decision)
+
+
+@require_POST
+def skip(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
+    answer = leases.skip(actor=request.user, claim_id=claim_id).answer
+    lease = leases.take_next(actor=request.user, wanted=_wanted(request), after=answer.id)
+    notice = Notice("", "Skipped", "Hidden from you for today")
+    return _desk(request, lease, notice, undoable=latest_today(request.user))
+
+
+@require_POST
+def unskip(request: SignedInRequest) -> HttpResponse:
+    leases.unskip_all(actor=request.user)
+    lease = leases.take_next(actor=request.user, wanted=_wanted(request))
+    return _desk(request, lease, undoable=latest_today(request.user))
+
+
+@require_POST
+def undo(request: SignedInRequest, decision_id: UUID) -> HttpResponse:
+    undone = decisions.undo(actor=request.user, decision_id=decision_id).decision
+    lease: Lease | None
+    try:
+        lease, message = (
+            leases.take_claim(actor=request.user, claim_id=undone.claim_id),
+            "Decide it again",
+        )
+    except Conflict as conflict:
+        lease, message = (
+            leases.take_next(actor=request.user, wanted=_wanted(request)),
+            str(conflict),
+        )
+    notice = Notice("good", "✓ Undone", message)
+    return _desk(request, lease, notice, undoable=latest_today(request.user))
+
+
+@require_POST
+def renew(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
+    if not leases.renew(actor=request.user, claim_id=claim_id):
+        raise Conflict("This claim is no longer with you.")
+    return HttpResponse(status=204)
+
+
+def _wanted(request: SignedInRequest) -> QueueFilter:
+    return parse_query(QueueFilter, request.GET)
+
+
+def _describe(decision: Decision, on_screen: Lease | None) -> str:
+    same_answer = on_screen and on_screen.dossier.answer.id == decision.answer_id
+    claim = f"Claim {decision.claim.number}" if same_answer else "Last claim"
+    return f"{claim} {decision.get_verdict_display()}"
+
+
+def _show_again(request: SignedInRequest, claim_id: UUID, conflict: Conflict) -> HttpResponse:
+    """The claim as it is now, with all that was typed; or, if it is gone, the page untouched."""
+    try:
+        lease = leases.take_claim(actor=request.user, claim_id=claim_id)
+    except Conflict:
+        raise conflict from None
+    notice = Notice("bad", "✕ Not saved", str(conflict))
+    response = _desk(request, lease, notice, typed=request.POST.dict())
+    response.status_code = conflict.status
+    return response
+
+
+def _desk(
+    request: SignedInRequest,
+    lease: Lease | None,
+    notice: Notice | None = None,
+    *,
+    undoable: Decision | None = None,
+    typed: dict[str, str] | None = None,
+) -> HttpResponse:
+    person, wanted = request.user, _wanted(request)
+    context: dict[str, object] = {
+        "lease": lease,
+        "notice": notice,
+        "undoable": undoable,
+        "typed": typed or {},
+        "filters": wanted.query_string,
+        "decided_today": decided_today(person).count(),
+        "reasons": Reason.choices,
+    }
+    if lease:
+        entry = lease.entry
+        context["exhibits"] = lay_out(lease.dossier, entry.claim.text, entry.cited)
+        if lease.lane == Lane.ESCALATED:
+            context["history"] = visible_history(person, lease.dossier)[entry.claim.id]
+    else:
+        context["held_by_others"] = waiting_for(person, wanted).count()
+        skipped = Skip.objects.filter(person=person, day=timezone.localdate())
+        context["skipped"] = skipped.exclude(claim__slots=None).count()
+    return render(request, "review/desk.html#desk" if request.htmx else "review/desk.html", context)

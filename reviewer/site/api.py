@@ -1,0 +1,84 @@
+"""The API's root: tokens in, RFC 9457 problems out."""
+
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any
+
+import orjson
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI
+from ninja.errors import HttpError, ValidationError
+from ninja.parser import Parser
+from ninja.security import HttpBearer
+
+from reviewer.accounts.credentials import token_holder
+from reviewer.accounts.models import Assistant, Person
+from reviewer.refusals import Refusal
+from reviewer.schemas import describe
+
+API_ROOT = "/api/"
+
+
+class TokenAuth(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> Person | Assistant | None:
+        return token_holder(token)
+
+
+class StrictParser(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        # Unlike `json`, it refuses NaN, lone surrogates and endless nesting.
+        return orjson.loads(request.body)
+
+
+def problem(status: int, detail: str, **members: object) -> HttpResponse:
+    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
+    return JsonResponse(
+        {**body, "detail": detail, **members},
+        status=status,
+        content_type="application/problem+json",
+    )
+
+
+api = NinjaAPI(
+    title="Claimdesk",
+    version=version("claimdesk"),
+    urls_namespace="api",
+    auth=TokenAuth(),
+    parser=StrictParser(),
+    docs_url=None,
+)
+for router in settings.API_ROUTERS:
+    api.add_router("", router)
+
+
+@api.exception_handler(Refusal)
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    return problem(refusal.status, str(refusal), **refusal.members)
+
+
+@api.exception_handler(ValidationError)
+def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    # Each location begins with where it was sent and, in a body, the view's name for that.
+    errors = [
+        each | {"loc": each["loc"][2 if each["loc"][0] == "body" else 1 :]} for each in error.errors
+    ]
+    return problem(422, describe(errors))
+
+
+@api.exception_handler(RequestDataTooBig)
+def too_large(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
+    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
+    return problem(413, f"The body is larger than the limit of {limit} MB.")
+
+
+@api.exception_handler(HttpError)
+def http_error(request: HttpRequest, error: HttpError) -> HttpResponse:
+    if isinstance(error.__cause__, orjson.JSONDecodeError):
+        return problem(400, f"The body is not JSON: {error.__cause__}.")
+    if error.status_code != HTTPStatus.UNAUTHORIZED:
+        return problem(error.status_code, str(error))
+    response = problem(401, "Send a valid token, as `Authorization: Bearer TOKEN`.")
+    response["WWW-Authenticate"] = "Bearer"
+    return response

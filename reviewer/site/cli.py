@@ -1,0 +1,71 @@
+"""The `claimdesk` command: Django's own, on a prepared database, failing in one line."""
+
+import os
+import sys
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import (
+    call_command,
+    execute_from_command_line,
+    get_commands,
+    load_command_class,
+)
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from reviewer.refusals import Refusal
+from reviewer.site import home
+
+COMMANDS = [
+    "demo",
+    "serve",
+    "worker",
+    "user",
+    "token",
+    "assistant",
+    "ingest",
+    "import",
+    "export",
+    "verify",
+]
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewer.site.settings")
+    arguments = sys.argv[1:]
+    try:
+        if arguments[:1] == ["demo"]:
+            _use_demo_folder()
+        django.setup()
+        if arguments in ([], ["help"], ["--help"], ["-h"]):
+            print(_usage())
+            return
+        if arguments[0] in COMMANDS and not {"-h", "--help"} & set(arguments):
+            prepare_database()
+        execute_from_command_line(["claimdesk", *arguments])
+    except (Refusal, ImproperlyConfigured, OperationalError, OSError) as cause:
+        sys.exit(f"claimdesk: {' '.join(str(cause).split())}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def prepare_database() -> None:
+    with home.setup_lock(settings.DATA):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
+
+
+def _use_demo_folder() -> None:
+    """Sample data must never reach a real installation, whatever the environment says."""
+    os.environ["CLAIMDESK_DATA"] = str(home.data_folder() / "demo")
+    for name in ("DATABASE_URL", "REDIS_URL", "CLAIMDESK_URL", "CLAIMDESK_SECRET_KEY"):
+        os.environ.pop(name, None)
+
+
+def _usage() -> str:
+    apps = get_commands()
+    lines = [f"  {name:<10} {load_command_class(apps[name], name).help}" for name in COMMANDS]
+    return "\n".join(["usage: claimdesk COMMAND [--help]", "", *lines])

@@ -1,0 +1,76 @@
+"""Fills a workspace from the invented files in `sample`, through the real actions."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import orjson
+from django.db import transaction
+from django.utils import timezone
+
+from reviewer.accounts.actors import OPERATOR
+from reviewer.accounts.assistants import add_assistant, assistant_named
+from reviewer.accounts.models import Mode, Person, Role
+from reviewer.accounts.people import add_person, person_named
+from reviewer.intake.inputs import AnswerIn
+from reviewer.intake.submit import submit_answers
+from reviewer.jobs import outbox
+from reviewer.library.actions import upload_version
+from reviewer.library.dates import parse_moment
+from reviewer.review.decisions import decide
+from reviewer.review.inputs import DecisionIn
+from reviewer.review.leases import take_claim
+
+SAMPLE = Path(__file__).parent / "sample"
+
+LEAD, REVIEWER, HELPDESK = "Demo lead", "Demo reviewer", "Staff helpdesk"
+PEOPLE = {
+    LEAD: ([Role.LEAD, Role.ADMIN], ["compliance", "people-team"]),
+    REVIEWER: ([Role.REVIEWER], ["compliance"]),
+    "Demo auditor": ([Role.AUDITOR], ["compliance", "people-team"]),
+}
+
+
+@transaction.atomic
+def fill_workspace() -> None:
+    for name, (roles, groups) in PEOPLE.items():
+        add_person(actor=OPERATOR, name=name, roles=roles, groups=groups)
+    lead = person_named(LEAD)
+    add_assistant(actor=lead, name=HELPDESK, reviewers="compliance", groups=["people-team"])
+    add_assistant(actor=lead, name="Wiki assistant", reviewers="compliance", mode=Mode.OBSERVE)
+    for document in _sample("documents.json"):
+        _upload(lead, document)
+    outbox.run_due()
+    for story in _sample("answers.json"):
+        _play(story)
+
+
+def _sample(name: str) -> Any:
+    return orjson.loads((SAMPLE / name).read_bytes())
+
+
+def _upload(librarian: Person, document: dict[str, Any]) -> None:
+    with (SAMPLE / document["file"]).open("rb") as file:
+        upload_version(
+            actor=librarian,
+            key=document["key"],
+            filename=document["file"],
+            file=file,
+            groups=document["groups"],
+            title=document["title"],
+            effective_from=parse_moment(document["effective_from"]),
+        )
+
+
+def _play(story: dict[str, Any]) -> None:
+    assistant = assistant_named(story["assistant"])
+    answered_at = timezone.now() - timedelta(minutes=story["minutes_ago"])
+    sent = AnswerIn.model_validate(story["answer"] | {"answered_at": answered_at})
+    (receipt,) = submit_answers(actor=assistant, assistant=assistant, batch=[sent])
+    assert receipt.dossier
+    reviewer = person_named(LEAD if "people-team" in receipt.dossier.readerships else REVIEWER)
+    for entry, decision in zip(receipt.dossier.entries, story.get("decisions", []), strict=False):
+        if decision:
+            lease = take_claim(actor=reviewer, claim_id=entry.claim.id)
+            given = DecisionIn.model_validate(decision | {"seen": lease.seen})
+            decide(actor=reviewer, claim_id=entry.claim.id, given=given)

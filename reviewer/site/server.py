@@ -1,0 +1,56 @@
+"""The embedded server: waitress, and the worker beside it unless Celery has that job."""
+
+import signal
+import socket
+import sys
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from waitress.server import create_server
+
+from reviewer.jobs.embedded import EmbeddedWorker
+from reviewer.ledger import triggers
+from reviewer.library.actions import LARGEST_FILE
+from reviewer.refusals import Invalid
+from reviewer.site import home
+
+ALL_INTERFACES = ("0.0.0.0", "::")
+
+
+def serve(*, host: str, port: int, announce: Callable[[], None]) -> None:
+    """Calls `announce` once the port is ours and links can be made, then serves until stopped."""
+    if missing := triggers.missing():
+        raise Invalid(f"The trigger {missing[0]} is missing. Run `claimdesk verify`.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, OverflowError) as cause:
+        raise Invalid(
+            f"Cannot listen on {host}, port {port}: {cause}. Try another --port."
+        ) from None
+    if not settings.CONFIGURED_URL:
+        _adopt_address(host, listener.getsockname()[1])
+
+    server = create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=8,
+        max_request_body_size=2 * LARGEST_FILE,  # Room to refuse a large file in our own words.
+        ident="Claimdesk",
+    )
+    if not settings.REDIS_URL:
+        EmbeddedWorker().start()
+    announce()
+    sys.stdout.flush()
+    connection.close()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    server.run()
+
+
+def _adopt_address(host: str, port: int) -> None:
+    name = socket.gethostname() if host in ALL_INTERFACES else f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(name)
+    settings.PUBLIC_URL = f"http://{name}:{port}"
+    home.remember_address(settings.DATA, settings.PUBLIC_URL)

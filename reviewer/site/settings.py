@@ -1,0 +1,203 @@
+"""All settings, from the environment. With none set, everything lives in one data folder."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+from reviewer.site import home
+
+django_stubs_ext.monkeypatch()  # Lets annotations subscript Django's generic classes.
+
+env = environ.Env()
+
+DATA = home.data_folder()
+SECRET_KEY = env.str("CLAIMDESK_SECRET_KEY", "") or home.secret_key(DATA)
+DEBUG = False
+
+# Addresses
+
+CONFIGURED_URL = env.str("CLAIMDESK_URL", "").rstrip("/")
+PUBLIC_URL = CONFIGURED_URL or home.last_address(DATA)
+_public = urlsplit(PUBLIC_URL)
+if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+    raise ImproperlyConfigured("CLAIMDESK_URL must look like https://claimdesk.example.com")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _public.hostname]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+ROOT_URLCONF = "reviewer.site.urls"
+CSRF_FAILURE_VIEW = "reviewer.site.views.csrf_failure"
+
+# The application
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "ninja",
+    "template_partials",
+    "spans",
+    "reviewer.jobs",
+    "reviewer.ledger",
+    "reviewer.accounts",
+    "reviewer.library",
+    "reviewer.answers",
+    "reviewer.review",
+    "reviewer.intake",
+    "reviewer.telemetry",
+    "reviewer.site",
+    "evalset",
+]
+
+API_ROUTERS = [
+    "reviewer.library.api.router",
+    "reviewer.intake.api.router",
+    "reviewer.answers.api.router",
+    "reviewer.review.api.router",
+    "reviewer.telemetry.api.router",
+    "evalset.api.router",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "reviewer.site.middleware.PageMiddleware",
+    "reviewer.site.middleware.SignInMiddleware",
+]
+
+# A wheel carries `templates` and `static` inside the package; a checkout has them at the top.
+_package = Path(__file__).resolve().parent.parent
+_assets = _package / "_bundled" if (_package / "_bundled").is_dir() else _package.parent
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.contrib.humanize.templatetags.humanize"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+                "reviewer.accounts.context.permissions",
+            ],
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
+WHITENOISE_USE_FINDERS = True  # No `collectstatic` step.
+
+USE_I18N = False
+TIME_ZONE = env.str("CLAIMDESK_TIME_ZONE", "UTC")
+FORMAT_MODULE_PATH = "reviewer.site.formats"
+
+# Storage
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": environ.Env.db_url_config(_url)
+    if (_url := env.str("DATABASE_URL", ""))
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "claimdesk.sqlite3"}
+}
+_database = DATABASES["default"]
+_database["CONN_MAX_AGE"] = None
+if _database.get("ENGINE") == "django.db.backends.sqlite3":
+    _database["OPTIONS"] = {
+        # Writers queue for the lock up front, where waiting is possible, instead of failing later.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        # Without recursive triggers, INSERT OR REPLACE slips past those that protect the facts.
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON"
+        ),
+    }
+elif _database.get("ENGINE") == "django.db.backends.postgresql":
+    _database["CONN_HEALTH_CHECKS"] = True
+else:
+    raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://")
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+STORAGES = {
+    "default": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        # A file is named by its hash, so writing it again can only repair it.
+        "OPTIONS": {"allow_overwrite": True},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+MEDIA_ROOT = DATA
+FILE_UPLOAD_PERMISSIONS = 0o600
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
+
+# Background work
+
+REDIS_URL = CELERY_BROKER_URL = env.str("REDIS_URL", "")
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0}
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "reviewer.jobs.tasks.sweep", "schedule": 5, "options": {"expires": 5}}
+}
+CELERY_BEAT_SCHEDULE_FILENAME = str(DATA / "schedule")
+
+# Signing in
+
+AUTH_USER_MODEL = "accounts.Person"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 12},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
+ACCOUNT_ADAPTER = "reviewer.accounts.adapter.ClosedAccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+ACCOUNT_USER_MODEL_EMAIL_FIELD = None
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "ERROR"},  # A refusal is an answer, not an incident.
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

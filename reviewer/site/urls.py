@@ -1,0 +1,26 @@
+from allauth.account import views as allauth
+from django.urls import include, path
+
+from reviewer.site import views
+from reviewer.site.api import api
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("", include("reviewer.review.urls")),
+    path("api/v1/", api.urls),
+    path("answers/", include("reviewer.answers.urls")),
+    path("library/", include("reviewer.library.urls")),
+    path("insights/", include("reviewer.telemetry.urls")),
+    path("cases/", include("evalset.urls")),
+    path("account/", include("reviewer.accounts.urls")),
+    # Only these of allauth's pages: there is no sign-up, and no email to reset a password by.
+    path("account/sign-in/", allauth.login, name="account_login"),
+    path("account/sign-out/", allauth.logout, name="account_logout"),
+    path("account/inactive/", allauth.account_inactive, name="account_inactive"),
+    path("jobs/", views.jobs, name="jobs"),
+    path("jobs/<int:job_id>/retry/", views.retry_job, name="retry_job"),
+    path("healthz", views.healthz, name="healthz"),
+]
+
+handler404 = views.not_found
+handler500 = views.server_error

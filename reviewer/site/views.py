@@ -1,0 +1,62 @@
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
+
+from reviewer.accounts.actors import Permission, SignedInRequest, may, require
+from reviewer.jobs import outbox
+from reviewer.jobs.models import Job
+from reviewer.refusals import Forbidden, NotFound, Refusal
+from reviewer.site.api import API_ROOT, problem
+
+
+def home(request: SignedInRequest) -> HttpResponse:
+    if may(request.user, Permission.REVIEW):
+        return redirect("review:desk")
+    if may(request.user, Permission.READ_ANSWERS):
+        return redirect("answers:answers")
+    return redirect("library:library")
+
+
+@login_not_required
+def healthz(request: HttpRequest) -> HttpResponse:
+    return HttpResponse("ok", content_type="text/plain")
+
+
+def jobs(request: SignedInRequest) -> HttpResponse:
+    require(request.user, Permission.ADMINISTER)
+    return render(
+        request, "site/jobs.html", {"jobs": Job.objects.order_by("-attempts", "pk")[:200]}
+    )
+
+
+@require_POST
+def retry_job(request: SignedInRequest, job_id: int) -> HttpResponse:
+    require(request.user, Permission.ADMINISTER)
+    outbox.retry(job_id)
+    return redirect("jobs")
+
+
+def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if request.path.startswith(API_ROOT):
+        return problem(refusal.status, str(refusal))
+    if request.headers.get("HX-Request"):
+        # The page stays as it is, with all that was typed, and its script shows the message.
+        return HttpResponse(str(refusal), "text/plain; charset=utf-8", status=refusal.status)
+    return render(request, "site/refused.html", {"refusal": refusal}, status=refusal.status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, NotFound("address"))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refuse(request, Forbidden("This page is out of date. Reload it and try again."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if request.path.startswith(API_ROOT):
+        return problem(500, "The server failed. It is safe to send the request again.")
+    # Without the request: the navigation needs the database, which may be what failed.
+    return HttpResponse(render_to_string("site/failed.html"), status=500)

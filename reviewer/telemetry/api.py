@@ -1,0 +1,13 @@
+from ninja import Query, Router
+
+from reviewer.accounts.actors import TokenRequest
+from reviewer.answers.scope import Scope
+from reviewer.telemetry.figures import Figures, figures
+
+router = Router(tags=["Results"])
+
+
+@router.get("/telemetry", response=Figures)
+def get_telemetry(request: TokenRequest, scope: Query[Scope]) -> Figures:
+    """Counts over the answers that your groups may see. Undone decisions do not count."""
+    return figures(request.auth, scope)

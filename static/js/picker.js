@@ -1,0 +1,72 @@
+// Choosing other evidence. What is ticked is kept in the claim's form, so it outlasts a search.
+
+const $ = (selector) => document.querySelector(selector);
+const chosen = () => [...document.querySelectorAll("#chosen input")];
+const boxes = () => [...document.querySelectorAll("#options input")];
+
+export const isOpen = () => $("#picker")?.hidden === false;
+export const hasChosen = () => chosen().length > 0;
+
+export function open() {
+  $("#picker").hidden = false;
+  $("#exhibits").hidden = true;
+  $("#search").focus();
+  if (!$("#options").hasChildNodes()) htmx.trigger("#search", "look");
+}
+
+export function close() {
+  $("#picker").hidden = true;
+  $("#exhibits").hidden = false;
+  htmx.trigger("#exhibits", "refresh");
+}
+
+export function clear() {
+  for (const input of chosen()) input.remove();
+  showChosen();
+  close();
+}
+
+// Returns true when the key finishes the choosing.
+export function onKey(event) {
+  const { key, target } = event;
+  const index = boxes().indexOf(target);
+  if (key === "ArrowDown" || key === "ArrowUp") {
+    event.preventDefault();
+    const next = index < 0 ? startingBox() : boxes()[index + (key === "ArrowDown" ? 1 : -1)];
+    (next ?? (key === "ArrowUp" ? $("#search") : target)).focus();
+  } else if (key === "/" && target !== $("#search")) {
+    event.preventDefault();
+    $("#search").select();
+  } else if (key === "Enter" && index >= 0 && !event.repeat) {
+    if (!target.checked) target.click();
+    return true;
+  }
+  return key === "Escape";
+}
+
+const startingBox = () => $("#options [data-start-here]") ?? boxes()[0];
+
+function showChosen() {
+  const values = new Set(chosen().map((input) => input.value));
+  for (const box of boxes()) box.checked = values.has(box.value);
+  const summary = values.size ? `${values.size} sentence${values.size > 1 ? "s" : ""}` : "as cited";
+  for (const each of document.querySelectorAll("[data-evidence-summary]")) each.textContent = summary;
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("#options input")) return;
+  chosen().find((input) => input.value === target.value)?.remove();
+  if (target.checked) {
+    const fields = { type: "hidden", name: "evidence", value: target.value };
+    $("#chosen").append(Object.assign(document.createElement("input"), fields));
+  }
+  showChosen();
+});
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id !== "options") return;
+  showChosen();
+  target.scrollTop = 0;
+  $("#options [data-start-here]")?.scrollIntoView({ block: "center" });
+  if (document.activeElement === document.body) startingBox()?.focus();
+});

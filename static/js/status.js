@@ -1,0 +1,33 @@
+// The line that says saved or not saved. Only the server ever says "saved".
+
+const part = (name) => document.querySelector(`#status [data-${name}]`);
+
+export function show(tone, badge, message) {
+  document.querySelector("#status").dataset.tone = tone;
+  part("badge").className = `badge ${tone}`;
+  part("badge").textContent = badge;
+  part("message").textContent = message;
+  part("move-on").hidden = true;
+  if (tone) announce();
+}
+
+export function announce() {
+  const words = `${part("badge").textContent} ${part("message").textContent}`;
+  document.querySelector("#announcer").textContent = words.trim();
+}
+
+export function showFailure(xhr, { saving }) {
+  const refused = xhr.status < 500 && xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  if (refused) {
+    show("bad", saving ? "✕ Not saved" : "✕ Failed", xhr.responseText);
+    part("move-on").hidden = ![404, 409].includes(xhr.status);
+  } else if (saving) {
+    show("bad", "✕ Not saved", "The server did not confirm this. Send it again: it cannot count twice.");
+  } else {
+    show("bad", "✕ Failed", "The server did not answer. Try again.");
+  }
+}
+
+export function clearFailure() {
+  if (document.querySelector("#status").dataset.tone === "bad") show("", "", "");
+}
