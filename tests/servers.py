@@ -1,0 +1,83 @@
+"""Throwaway servers on free loopback ports.
+
+`python -m tests.servers COMMAND…` runs a command with the test suite pointed at PostgreSQL.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Still waiting after {seconds} seconds"
+        time.sleep(0.05)
+    return result
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def postgres_programs():
+    on_path = shutil.which("initdb")
+    in_debian = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
+    return Path(on_path).parent if on_path else in_debian
+
+
+@contextmanager
+def postgres():
+    """Yields the address of an empty database, on a server with default settings."""
+    programs, port = postgres_programs(), free_port()
+    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+    with tempfile.TemporaryDirectory(prefix="claimdesk-postgres-") as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def run(program, *arguments):
+            command = [programs / program, "-D", f"{folder}/data", *arguments]
+            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+        run("initdb", "--username=claimdesk", "--auth=trust", "--encoding=UTF8", "--no-sync")
+        run("pg_ctl", "start", "--log=log", f"--options=-h 127.0.0.1 -p {port} -k {folder}")
+        try:
+            yield f"postgres://claimdesk@127.0.0.1:{port}/postgres"
+        finally:
+            run("pg_ctl", "stop", "--mode=immediate")
+
+
+@contextmanager
+def redis(port=None):
+    port = port or free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with running(command, stdout=subprocess.DEVNULL):
+        wait_until(lambda: is_listening(port))
+        yield f"redis://127.0.0.1:{port}/0"
+
+
+if __name__ == "__main__":
+    with postgres() as url:
+        code = subprocess.call(sys.argv[1:], env=os.environ | {"CLAIMDESK_TEST_DATABASE_URL": url})
+    sys.exit(code)
