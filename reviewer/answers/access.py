@@ -1,8 +1,10 @@
 """Answers that a request names come only through these."""
 
+from functools import lru_cache
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 
 from reviewer.accounts.actors import Actor, Permission, require
 from reviewer.accounts.models import Assistant
@@ -11,8 +13,15 @@ from reviewer.answers.models import Answer, Audience
 from reviewer.refusals import NotFound
 
 
-def audiences_of(actor: Actor) -> QuerySet[Audience]:
-    return Audience.objects.including(actor.group_names)
+def audiences_of(actor: Actor) -> RawSQL:
+    """A subquery for the ids of the audiences that include the actor."""
+    return _audiences_including(actor.group_names)
+
+
+@lru_cache(maxsize=1024)
+def _audiences_including(groups: frozenset[str]) -> RawSQL:
+    # Only the SQL is kept, never its result: building it takes longer than running it.
+    return RawSQL(*Audience.objects.including(groups).values("pk").query.sql_with_params())
 
 
 def visible_answers(actor: Actor) -> QuerySet[Answer]:

@@ -7,7 +7,7 @@ from reviewer.answers.models import Answer, Audience, Citation, Claim
 from reviewer.ledger.registry import Covers, action, state_check
 from reviewer.review.models import Decision, Slot, Undo
 from reviewer.review.outcome import outcome_of
-from reviewer.review.state import status_of
+from reviewer.review.state import decided_by, status_of
 
 CLAIM_DECIDED = action("claim.decided", Covers(Decision), Covers(Citation, "decision_id"))
 DECISION_UNDONE = action("decision.undone", Covers(Undo, "decision_id"))
@@ -30,7 +30,7 @@ def _wrong_states(answers: list[Answer]) -> Iterator[str]:
     for decision in Decision.objects.standing().filter(claim__in=claims).order_by("number"):
         standing[decision.claim_id].append(decision)
     queued = Slot.objects.filter(claim__in=claims)
-    for claim_id, *slot in queued.values_list("claim", "lane", "answer", "audience"):
+    for claim_id, *slot in queued.values_list("claim", "lane", "answer", "audience", "decided_by"):
         slots[claim_id].append(tuple(slot))
 
     for dossier in load_dossiers(answers):
@@ -40,7 +40,8 @@ def _wrong_states(answers: list[Answer]) -> Iterator[str]:
             state, decision_id, owed = outcome_of(answer, entry, standing[claim.id])
             if (claim.standing.state, claim.standing.decision_id) != (state, decision_id):
                 yield f"The state of claim {claim.id} does not follow from its decisions."
-            if slots[claim.id] != [(lane, answer.id, answer.state.audience_id) for lane in owed]:
+            place = (answer.id, answer.state.audience_id, decided_by(standing[claim.id]))
+            if slots[claim.id] != [(lane, *place) for lane in owed]:
                 yield f"The place of claim {claim.id} in the queue was altered."
         if answer.state.status != status_of(dossier):
             yield f"The status of answer {answer.id} does not follow from its claims."

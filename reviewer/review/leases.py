@@ -30,12 +30,17 @@ class Lease:
 
 
 def take_next(
-    *, actor: Person, wanted: QueueFilter = EVERYTHING, after: UUID | None = None
+    *, actor: Person, wanted: QueueFilter = EVERYTHING, after: Dossier | None = None
 ) -> Lease | None:
-    """Asking again without deciding gives the same claim."""
-    after = after or _last_answer(actor)
-    while slot := next_slot(actor, wanted, after=after):
+    """Asking again without deciding gives the same claim.
+
+    `after` is the answer just acted on, which need not be loaded again for its next claim.
+    """
+    last_answer = after.answer.id if after else _last_answer(actor)
+    while slot := next_slot(actor, wanted, after=last_answer):
         if lease := _take(actor, slot):
+            if after and slot.answer_id == last_answer:
+                return _hand_over(actor, after, slot, lease)
             return _hand_over(actor, access_answer(actor, slot.answer_id), slot, lease)
     return None
 

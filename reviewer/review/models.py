@@ -90,6 +90,7 @@ class Slot(models.Model):
     audience = models.ForeignKey(Audience, models.PROTECT, related_name="+", db_index=False)
     assistant = models.ForeignKey(Assistant, models.PROTECT, related_name="+", db_index=False)
     kind = models.CharField(max_length=20)
+    decided_by = models.JSONField(help_text="The claim's standing decisions, keyed by person.")
     # A lease outlives its expiry until someone else takes the slot.
     lease = models.UUIDField(null=True)
     holder = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -98,7 +99,7 @@ class Slot(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["audience", "answer", "claim"], name="queue_order"),
+            models.Index(fields=["audience", "answer", "claim", "id"], name="queue_order"),
             models.Index(fields=["holder"], condition=models.Q(holder__isnull=False), name="held"),
             models.Index(fields=["lane"], condition=models.Q(lane="escalated"), name="escalated"),
         ]

@@ -5,7 +5,8 @@ from datetime import datetime
 from urllib.parse import urlencode
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from reviewer.accounts.actors import Permission, may, require
@@ -13,11 +14,11 @@ from reviewer.accounts.models import Person
 from reviewer.answers.access import audiences_of
 from reviewer.answers.listing import citing
 from reviewer.answers.models import Audience
-from reviewer.review.models import Decision, Lane, Skip, Slot
+from reviewer.review.models import Lane, Skip, Slot
 from reviewer.schemas import Input, Name
 from reviewer.support.kinds import Kind
 
-MOST_COUNTED = 1000
+MOST_COUNTED = 500
 _ORDER = ("answer_id", "claim_id", "pk")
 
 
@@ -41,8 +42,9 @@ def waiting_for(person: Person, wanted: QueueFilter = EVERYTHING) -> QuerySet[Sl
 
 
 def count_waiting(person: Person) -> int:
-    """Stops counting at `MOST_COUNTED`, because it is on every page."""
-    return waiting_for(person).values("pk")[:MOST_COUNTED].count()
+    """Claims, up to `MOST_COUNTED`: the figure is on every page, so it must not grow costly."""
+    slots = waiting_for(person).values("claim")[: 2 * MOST_COUNTED]  # At most two to a claim.
+    return min(slots.aggregate(claims=Count("claim", distinct=True))["claims"], MOST_COUNTED)
 
 
 def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slot | None:
@@ -66,10 +68,11 @@ def _by_preference(
     yield _head_of_each(audiences, slots)
 
 
-def _head_of_each(audiences: QuerySet[Audience], slots: QuerySet[Slot]) -> QuerySet[Slot]:
+def _head_of_each(audiences: RawSQL, slots: QuerySet[Slot]) -> QuerySet[Slot]:
     """One index probe per audience, so a person who may read little never scans the backlog."""
-    head = slots.filter(audience=OuterRef("pk")).order_by(*_ORDER[:2]).values("pk")[:1]
-    return Slot.objects.filter(pk__in=audiences.values(head=Subquery(head)))
+    head = slots.filter(audience=OuterRef("pk")).order_by(*_ORDER).values("pk")[:1]
+    heads = Audience.objects.filter(pk__in=audiences).values(head=Subquery(head))
+    return Slot.objects.filter(pk__in=heads)
 
 
 def free_for(person: Person, now: datetime) -> Q:
@@ -79,8 +82,7 @@ def free_for(person: Person, now: datetime) -> Q:
 def decidable_by(person: Person) -> QuerySet[Slot]:
     """By role and by history. Callers add the audience."""
     require(person, Permission.REVIEW)
-    own = Decision.objects.standing().filter(reviewer=person, claim=OuterRef("claim"))
-    slots = Slot.objects.filter(~Exists(own))
+    slots = Slot.objects.exclude(decided_by__has_key=str(person.pk))
     return slots if may(person, Permission.RULE) else slots.filter(lane=Lane.NEW)
 
 

@@ -57,9 +57,11 @@ def restate(
     for slot in slots:
         if slot != used and slot.lane in owed:
             owed.remove(slot.lane)
+            slot.decided_by = decided_by(standing)
+            slot.save(update_fields=["decided_by"])
         else:
             slot.delete()
-    Slot.objects.bulk_create(_slot(answer, entry.claim, lane) for lane in owed)
+    Slot.objects.bulk_create(_slot(answer, entry.claim, lane, standing) for lane in owed)
 
 
 def narrow_audience(dossier: Dossier) -> None:
@@ -70,7 +72,11 @@ def narrow_audience(dossier: Dossier) -> None:
     Slot.objects.filter(answer=dossier.answer).update(audience=state.audience)
 
 
-def _slot(answer: Answer, claim: Claim, lane: str) -> Slot:
+def decided_by(standing: Sequence[Decision]) -> dict[str, str]:
+    return {str(decision.reviewer_id): str(decision.id) for decision in standing}
+
+
+def _slot(answer: Answer, claim: Claim, lane: str, standing: Sequence[Decision] = ()) -> Slot:
     return Slot(
         claim_id=claim.id,
         lane=lane,
@@ -78,4 +84,5 @@ def _slot(answer: Answer, claim: Claim, lane: str) -> Slot:
         audience_id=answer.state.audience_id,
         assistant_id=answer.assistant_id,
         kind=claim.kind,
+        decided_by=decided_by(standing),
     )

@@ -9,4 +9,4 @@ register = template.Library()
 @register.simple_tag
 def waiting_count(person: Person) -> str:
     count = count_waiting(person)
-    return str(count) if count < MOST_COUNTED else f"{MOST_COUNTED - 1}+"
+    return str(count) if count < MOST_COUNTED else f"{MOST_COUNTED}+"

@@ -47,15 +47,15 @@ def decide(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
     except Conflict as conflict:
         return _show_again(request, claim_id, conflict)
     decision = done.decision
-    lease = leases.take_next(actor=request.user, wanted=_wanted(request), after=decision.answer_id)
+    lease = leases.take_next(actor=request.user, wanted=_wanted(request), after=done.dossier)
     notice = Notice("good", "✓ Saved", _describe(decision, lease))
     return _desk(request, lease, notice, undoable=decision)
 
 
 @require_POST
 def skip(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
-    answer = leases.skip(actor=request.user, claim_id=claim_id).answer
-    lease = leases.take_next(actor=request.user, wanted=_wanted(request), after=answer.id)
+    dossier = leases.skip(actor=request.user, claim_id=claim_id)
+    lease = leases.take_next(actor=request.user, wanted=_wanted(request), after=dossier)
     notice = Notice("", "Skipped", "Hidden from you for today")
     return _desk(request, lease, notice, undoable=latest_today(request.user))
 
