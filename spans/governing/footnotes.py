@@ -1,0 +1,66 @@
+"""The footnotes whose marks a piece carries."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from spans.governing.document import Document
+from spans.governing.links import Link, Role
+
+_OPENING = re.compile(r"\[\^?([^\s\]]{1,40})\]|(\d{1,3}(?![\d.,])|[*†‡])")
+_MARK = re.compile(r"\[\^?([^\s\[\]]{1,40})\]|\^(\d{1,3})\b")
+# A raised mark that lost its height, as in "years.2". Only the page can confirm one.
+_FLAT_MARK = re.compile(r"[a-z]{2}[.,;:)”]{0,2}(\d{1,3}\b(?![.,]\d)|[*†‡])")
+
+
+@dataclass
+class _Note:
+    first: int
+    stop: int
+
+
+def footnotes(document: Document) -> dict[int, list[Link]]:
+    notes = _notes_by_mark(document)
+    if not notes:
+        return {}
+    pages = {piece.page for piece in document.pieces if piece.kind == "footnote"} - {None}
+    links = defaultdict(list)
+    for index, piece in enumerate(document.pieces):
+        if piece.kind not in ("footnote", "code"):
+            for note in _marked(document, index, notes, may_be_flat=piece.page in pages):
+                links[index].append(document.opening(Role.footnote, note.first, note.stop))
+    return links
+
+
+def _notes_by_mark(document: Document) -> dict[str, list[_Note]]:
+    notes = defaultdict(list)
+    note = None
+    for node in document.nodes:
+        if node.kind != "footnote":
+            note = None
+        elif opening := _OPENING.match(document.words[node.first]):
+            note = _Note(node.first, node.stop)
+            notes[opening[1] or opening[2]].append(note)
+        elif note:
+            note.stop = node.stop
+    return notes
+
+
+def _marked(
+    document: Document, index: int, notes: dict[str, list[_Note]], *, may_be_flat: bool
+) -> Iterator[_Note]:
+    for bracketed, raised in _MARK.findall(document.words[index]):
+        if candidates := notes.get(bracketed or raised):
+            yield _next_note(candidates, index)
+    for mark in _FLAT_MARK.findall(document.words[index]) if may_be_flat else ():
+        if candidates := notes.get(mark):
+            note = _next_note(candidates, index)
+            if document.pieces[note.first].page == document.pieces[index].page:
+                yield note
+
+
+def _next_note(notes: list[_Note], index: int) -> _Note:
+    """Numbering may restart on every page, so a mark means the next note that bears it."""
+    return notes[min(bisect_left(notes, index, key=lambda note: note.first), len(notes) - 1)]
