@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import groupby, pairwise
 from operator import or_
 from typing import NamedTuple
@@ -33,6 +33,7 @@ class Line(NamedTuple):
     level: int
     page: int | None
     section: str
+    governing: list[tuple[str, int, int]]
 
 
 class Stretch(NamedTuple):
@@ -68,13 +69,13 @@ class Excerpt:
     lines: list[Line]
     mark: Range
 
-    @property
-    def first_marked(self) -> Line | None:
-        return next((line for line in self.lines if line.end > self.mark[0]), None)
+    @cached_property
+    def marked(self) -> list[Line]:
+        start, end = self.mark
+        return [line for line in self.lines if line.start < end and line.end > start]
 
     def blocks(self, underline: Range | None = None) -> list[Block]:
-        start, end = self.mark
-        cited = {line.section for line in self.lines if line.start < end and line.end > start}
+        cited = {line.section for line in self.marked}
         blocks = []
         for _, group in groupby(self.lines, key=lambda line: line.block):
             lines = list(group)

@@ -10,8 +10,9 @@ from spans import originals
 from spans.extraction import Extracted, Unreadable, extract
 from spans.extraction.split import split_spans
 from spans.facts import Fact
-from spans.models import Content, Extraction, SearchEntry, Span, Version
-from spans.search import search_entry
+from spans.governing import governing_text
+from spans.models import Content, Document, Extraction, SearchEntry, Span, Version
+from spans.search.entries import add_entries, search_entries
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,13 @@ class Index:
     spans: list[Span] = field(default_factory=list)
     entries: list[SearchEntry] = field(default_factory=list)
 
-    def save(self) -> list[Fact]:
+    def save(self, document: Document) -> list[Fact]:
+        """The caller holds the document's lock."""
         whole: list[Fact] = [self.extraction, self.content] if self.content else [self.extraction]
         for fact in whole:
             fact.save(force_insert=True)
         Span.objects.bulk_create(self.spans, batch_size=2000)
-        SearchEntry.objects.bulk_create(self.entries, batch_size=2000)
+        add_entries(document, self.entries)
         return [*whole, *self.spans]
 
 
@@ -58,7 +60,7 @@ def build_index(version: Version) -> Index:
             set_aside=_json_rows(extracted.set_aside),
         ),
         spans=spans,
-        entries=[search_entry(span) for span in spans],
+        entries=search_entries(version, extracted, spans),
     )
 
 
@@ -70,9 +72,12 @@ def _spans(version: Version, extracted: Extracted) -> list[Span]:
             version_id=version.id,
             text=text[piece.start : piece.end],
             gap=text[piece.end : next_start],
+            governing=[list(link) for link in links],
             **piece._asdict(),
         )
-        for piece, next_start in zip(pieces, next_starts, strict=False)
+        for piece, next_start, links in zip(
+            pieces, next_starts, governing_text(text, pieces), strict=False
+        )
     ]
 
 

@@ -1,9 +1,10 @@
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC
 from typing import Literal, Self
 
 from django.db import models
-from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models import Q
+from django.utils import timezone
 
 from spans.facts import Fact
 
@@ -49,6 +50,8 @@ class Document(models.Model):
     key = models.CharField(max_length=200, unique=True)
     title = models.CharField(max_length=300, blank=True)
     readership = models.ForeignKey(Readership, models.PROTECT, related_name="+")
+    review_by = models.DateField(null=True)
+    withdrawn_at = models.DateTimeField(null=True)
 
     objects = DocumentQuerySet.as_manager()
 
@@ -60,17 +63,17 @@ class Document(models.Model):
     def group_names(self) -> list[str]:
         return self.readership_id.split(",")
 
+    @property
+    def is_overdue(self) -> bool:
+        return self.review_by is not None and self.review_by < timezone.localdate()
+
     def recorded_settings(self) -> dict[str, object]:
-        return {"key": self.key, "groups": self.group_names}
-
-
-class VersionQuerySet(models.QuerySet["Version"]):
-    def in_force(self, moment: datetime) -> Self:
-        """`Timeline.in_force`, for queries that cannot load every document's versions."""
-        latest_due = Version.objects.filter(
-            Q(effective_from=None) | Q(effective_from__lte=moment), document=OuterRef("document")
-        ).order_by(F("effective_from").desc(nulls_last=True), "-number")
-        return self.filter(pk=Subquery(latest_due.values("pk")[:1]))
+        return {
+            "key": self.key,
+            "groups": self.group_names,
+            "review_by": self.review_by and self.review_by.isoformat(),
+            "withdrawn_at": self.withdrawn_at and self.withdrawn_at.astimezone(UTC).isoformat(),
+        }
 
 
 class Version(Fact):
@@ -82,8 +85,6 @@ class Version(Fact):
     sha256 = models.CharField(max_length=64)
     uploaded_at = models.DateTimeField()
     effective_from = models.DateTimeField(null=True, help_text="Null: has always been in force.")
-
-    objects = VersionQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint("document", "number", name="version_number")]
@@ -97,6 +98,18 @@ class Version(Fact):
     @property
     def is_ready(self) -> bool:
         return self.status == "ready"
+
+    @property
+    def is_void(self) -> bool:
+        return hasattr(self, "voiding")
+
+
+class Voiding(Fact):
+    """A version was a mistake. It can still be read, but counts as never having been in force."""
+
+    version = models.OneToOneField(Version, models.PROTECT, related_name="voiding")
+    voided_at = models.DateTimeField()
+    reason = models.TextField()
 
 
 class Extraction(Fact):
@@ -134,14 +147,33 @@ class Span(Fact):
     level = models.PositiveSmallIntegerField()
     page = models.PositiveIntegerField(null=True)
     section = models.TextField(blank=True)
+    governing = models.JSONField(help_text="The role, start and end of each part.")
 
     class Meta:
         constraints = [models.UniqueConstraint("version", "start", name="span_start")]
 
 
 class SearchEntry(models.Model):
-    """A span's stemmed words. Derived, so not a fact: a better stemmer may rewrite it."""
+    """A passage's stemmed words. Derived, so not a fact: a better stemmer may rewrite it."""
 
-    span = models.ForeignKey(Span, models.PROTECT, related_name="+", db_index=False)
-    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    document = models.ForeignKey(Document, models.PROTECT, related_name="+")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
     terms = models.TextField(help_text="Each term has a space on both sides.")
+    # When its version is in force, copied from the timeline. Null: never.
+    since = models.DateTimeField(null=True)
+    until = models.DateTimeField(null=True)
+
+
+class TermCount(models.Model):
+    """Kept for each readership, so that no ranking says anything about hidden documents."""
+
+    ANY = ""  # The term that every passage holds.
+
+    term = models.TextField()
+    readership = models.ForeignKey(Readership, models.PROTECT, related_name="+", db_index=False)
+    passages = models.IntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("term", "readership", name="term_count")]

@@ -3,18 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import cached_property
+from uuid import UUID
 
 from django.db import models
 
 from spans.models import Document, Version
 
-_ALWAYS = datetime.min.replace(tzinfo=UTC)
+# Outside the years that a date may have.
+ALWAYS, FOREVER = datetime(1800, 1, 1, tzinfo=UTC), datetime(4000, 1, 1, tzinfo=UTC)
 
 
 class Freshness(models.TextChoices):
     CURRENT = "current", "Current"
     UNCHANGED = "unchanged", "Unchanged in the version in force"
     UNKNOWN = "unknown", "Not in the library: freshness unknown"
+    WITHDRAWN = "withdrawn", "The document was withdrawn"
     CHECKING = "checking", "Not the version in force: not compared yet"
 
     @property
@@ -26,18 +30,34 @@ class Timeline:
     """One document's versions, in the order in which they take effect."""
 
     def __init__(self, versions: Iterable[Version]) -> None:
-        self.versions = sorted(versions, key=lambda v: (v.effective_from or _ALWAYS, v.number))
+        self.versions = sorted(versions, key=lambda v: (v.effective_from or ALWAYS, v.number))
         self.by_id = {version.id: version for version in self.versions}
 
     @property
     def document(self) -> Document:
         return self.versions[0].document
 
+    @property
+    def valid(self) -> list[Version]:
+        return [version for version in self.versions if not version.is_void]
+
     def due(self, moment: datetime) -> list[Version]:
-        return [v for v in self.versions if (v.effective_from or _ALWAYS) <= moment]
+        return [v for v in self.valid if (v.effective_from or ALWAYS) <= moment]
+
+    @cached_property
+    def tenures(self) -> dict[UUID, tuple[datetime, datetime]]:
+        """From when until when each version is in force. Those that never are, are left out."""
+        tenures, until = {}, self.document.withdrawn_at or FOREVER
+        for version in reversed(self.valid):
+            if (since := version.effective_from or ALWAYS) < until:
+                tenures[version.id], until = (since, until), since
+        return tenures
 
     def in_force(self, moment: datetime) -> Version | None:
-        return next(reversed(self.due(moment)), None)
+        tenures = self.tenures.items()
+        return next(
+            (self.by_id[pk] for pk, (since, until) in tenures if since <= moment < until), None
+        )
 
     def numbered(self, number: int) -> Version | None:
         return next((version for version in self.versions if version.number == number), None)
@@ -47,6 +67,8 @@ class Timeline:
         in_force = self.in_force(moment)
         if in_force == cited:
             return Freshness.CURRENT
+        if self.document.withdrawn_at:
+            return Freshness.WITHDRAWN
         if in_force and in_force.is_ready and _same_text(cited, in_force):
             return Freshness.UNCHANGED
         return Freshness.CHECKING
@@ -55,7 +77,7 @@ class Timeline:
 def load_timelines(document_ids: Iterable[int]) -> dict[int, Timeline]:
     versions = Version.objects.filter(document__in=set(document_ids))
     by_document = defaultdict(list)
-    for version in versions.select_related("document", "extraction"):
+    for version in versions.select_related("document", "extraction", "voiding"):
         by_document[version.document_id].append(version)
     return {document: Timeline(its_versions) for document, its_versions in by_document.items()}
 

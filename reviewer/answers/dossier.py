@@ -9,9 +9,10 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from reviewer.answers.audiences import needed_readerships
 from reviewer.answers.models import Answer, Citation, Claim, Violation
 from reviewer.answers.status import State
-from spans.models import EVERYONE, Document, Version
+from spans.models import Document, Version
 from spans.timeline import Freshness, Timeline, load_timelines
 
 
@@ -91,11 +92,14 @@ class Dossier:
         return Freshness.UNKNOWN
 
     @property
+    def document_ids(self) -> set[int]:
+        return {c.document_id for entry in self.entries for c in entry.citations if c.document_id}
+
+    @property
     def readerships(self) -> frozenset[str]:
         """What one must be admitted by to see this answer. An undo never widens it."""
-        documents = {c.document_id for entry in self.entries for c in entry.citations}
-        needs = {self.timelines[pk].document.readership_id for pk in documents if pk is not None}
-        return frozenset({self.answer.reviewers_id, *needs} - {EVERYONE})
+        needs = (self.timelines[pk].document.readership_id for pk in self.document_ids)
+        return needed_readerships(self.answer.reviewers_id, needs)
 
 
 def load_dossiers(answers: Sequence[Answer]) -> list[Dossier]:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from spans.models import Document, Span, Version
 from spans.quotes import without_markup
-from spans.search import versions_that_may_hold
+from spans.search.probes import versions_that_may_hold
 from spans.timeline import Timeline, load_timelines
 
 

@@ -21,6 +21,7 @@ from spans import originals
 from spans.extraction import SUFFIXES
 from spans.indexing import build_index
 from spans.models import Document, Extraction, Readership, Version
+from spans.search.entries import follow_timeline
 from spans.timeline import Timeline
 
 LARGEST_FILE = 100 * 2**20
@@ -54,7 +55,10 @@ def upload_version(
         if title:
             document.title = title
             document.save(update_fields=["title"])
-        sha256, timeline = originals.store(data), Timeline(document.versions.all())
+        sha256, timeline = (
+            originals.store(data),
+            Timeline(document.versions.select_related("voiding")),
+        )
         if repeated := _repeated_version(timeline, sha256, effective_from):
             return Upload(repeated, job=None)
 
@@ -67,6 +71,7 @@ def upload_version(
             uploaded_at=now,
             effective_from=effective_from or (None if is_new else now),
         )
+        follow_timeline(document)
         job = outbox.enqueue(index_version, version_id=str(version.id))
         if is_new:
             record_settings(actor, document)
@@ -85,7 +90,14 @@ def index_version(*, version_id: str) -> None:
         if not document.title:
             document.title = " ".join(index.title.split())[:300]
             document.save(update_fields=["title"])
-        chain.record(OPERATOR, VERSION_INDEXED, {version.id: index.save()})
+        chain.record(OPERATOR, VERSION_INDEXED, {version.id: index.save(document)})
+
+
+def readership_of(groups: Iterable[str]) -> Readership:
+    names = [group.name for group in ensure_groups(groups)]
+    if not 0 < len(names) <= MOST_GROUPS:
+        raise Invalid(f"A document needs between 1 and {MOST_GROUPS} groups.")
+    return Readership.objects.of(names)
 
 
 def _valid_key(key: str) -> str:
@@ -109,10 +121,8 @@ def _read(filename: str, file: IO[bytes]) -> bytes:
 
 
 def _lock_document(actor: Actor, key: str, groups: set[str]) -> tuple[Document, bool]:
-    if len(groups) > MOST_GROUPS:
-        raise Invalid(f"A document can have up to {MOST_GROUPS} groups.")
     if groups and not Document.objects.filter(key=key).exists():
-        readership = Readership.objects.of(group.name for group in ensure_groups(groups))
+        readership = readership_of(groups)
         document, is_new = Document.objects.get_or_create(
             key=key, defaults={"readership": readership}
         )

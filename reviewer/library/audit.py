@@ -3,9 +3,10 @@ from collections.abc import Iterator
 from reviewer.ledger.registry import Covers, action, state_check
 from reviewer.ledger.snapshots import unrecorded_settings
 from spans import originals
-from spans.models import Content, Document, Extraction, Readership, Span, Version
+from spans.models import Content, Document, Extraction, Readership, Span, Version, Voiding
 
 VERSION_UPLOADED = action("version.uploaded", Covers(Version))
+VERSION_VOIDED = action("version.voided", Covers(Voiding, "version_id"))
 VERSION_INDEXED = action(
     "version.indexed",
     Covers(Extraction, "version_id"),

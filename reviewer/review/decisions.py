@@ -9,6 +9,7 @@ from django.utils import timezone
 from reviewer.accounts.actors import Permission, require
 from reviewer.accounts.models import Person
 from reviewer.answers.access import access_claim, audiences_of
+from reviewer.answers.audiences import freeze_readerships
 from reviewer.answers.dossier import Dossier, Entry, breaches
 from reviewer.answers.models import Citation
 from reviewer.ledger import chain
@@ -36,6 +37,8 @@ class Done:
 @transaction.atomic
 def decide(*, actor: Person, claim_id: UUID, given: DecisionIn) -> Done:
     require(actor, Permission.REVIEW)
+    if given.citations:
+        freeze_readerships()
     dossier = access_claim(actor, claim_id, lock=True)
     entry, (history, slots) = dossier.entry(claim_id), _history_and_slots(claim_id)
     saw, digest = seen.read(actor, claim_id, given.seen), _digest(given)

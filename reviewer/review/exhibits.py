@@ -8,6 +8,7 @@ from reviewer.answers.dossier import Dossier
 from reviewer.answers.models import Citation, Precision, Source
 from reviewer.library.links import passage_path
 from reviewer.support.likely_sentence import likely_sentence
+from spans.context import DistantPart, load_distant_parts
 from spans.excerpts import Block, Range, Stretch, load_excerpts, stretches
 from spans.models import Document, Version
 from spans.timeline import Freshness
@@ -24,6 +25,7 @@ class Exhibit:
     section: str = ""
     suggestion: Range | None = None
     blocks: Sequence[Block] = ()  # A passage in the library.
+    distant_parts: Sequence[DistantPart] = ()
     stretches: Sequence[Stretch] = ()  # One outside it.
 
     @property
@@ -74,9 +76,12 @@ def lay_out(dossier: Dossier, claim: str, citations: Sequence[Citation]) -> list
             places.append((exhibit.version.id, mark))
         elif exhibit.source:
             exhibit.stretches = stretches(exhibit.source.text, mark, exhibit.suggestion)
-    for exhibit, excerpt in zip(in_library, load_excerpts(places), strict=True):
-        exhibit.blocks = excerpt.blocks(exhibit.suggestion)
-        exhibit.section = excerpt.first_marked.section if excerpt.first_marked else ""
+    excerpts = load_excerpts(places)
+    for exhibit, excerpt, parts in zip(
+        in_library, excerpts, load_distant_parts(excerpts), strict=True
+    ):
+        exhibit.blocks, exhibit.distant_parts = excerpt.blocks(exhibit.suggestion), parts
+        exhibit.section = excerpt.marked[0].section
     return exhibits
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 
+from reviewer.answers.audiences import freeze_readerships, needed_readerships
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.models import Answer, AnswerState, Audience, Claim, ClaimState
 from reviewer.answers.status import Status, answer_status
 from reviewer.review.models import Decision, Slot
 from reviewer.review.outcome import outcome_of
+from spans.models import Document
 
 
 def status_of(dossier: Dossier) -> Status:
@@ -23,9 +25,17 @@ def set_first_state(dossier: Dossier) -> None:
 
 def open_reviews(dossiers: Sequence[Dossier]) -> None:
     """Saves the first state of new answers, and queues their claims."""
-    audience_of = cache(Audience.objects.of)
+    freeze_readerships()
+    # Read again, because the gate ran before the transaction.
+    cited = Document.objects.filter(pk__in={pk for each in dossiers for pk in each.document_ids})
+    readerships, audience_of = (
+        dict(cited.values_list("pk", "readership")),
+        cache(Audience.objects.of),
+    )
     for dossier in dossiers:
-        dossier.answer.state.audience = audience_of(dossier.readerships)
+        needs = (readerships[pk] for pk in dossier.document_ids)
+        answer = dossier.answer
+        answer.state.audience = audience_of(needed_readerships(answer.reviewers_id, needs))
     entries = [(dossier.answer, entry) for dossier in dossiers for entry in dossier.entries]
     AnswerState.objects.bulk_create(dossier.answer.state for dossier in dossiers)
     ClaimState.objects.bulk_create(entry.claim.standing for _, entry in entries)

@@ -11,8 +11,9 @@ import django
 from tests import servers
 
 parser = argparse.ArgumentParser(prog="benchmark")
-parser.add_argument("name", choices=["review"])
+parser.add_argument("name", choices=["review", "search"])
 parser.add_argument("--claims", type=int, default=100_000)
+parser.add_argument("--spans", type=int, default=1_000_000)
 parser.add_argument("--sqlite", action="store_true", help="instead of PostgreSQL")
 options = parser.parse_args()
 

@@ -1,0 +1,24 @@
+"""Keeping each answer's audience true to the groups of the documents that it cites."""
+
+from collections.abc import Iterable
+
+from django.db import connection
+
+from spans.models import EVERYONE
+
+_LOCK = 1  # The only advisory lock that Claimdesk takes.
+
+
+def needed_readerships(reviewers: str, of_documents: Iterable[str]) -> frozenset[str]:
+    return frozenset({reviewers, *of_documents} - {EVERYONE})
+
+
+def freeze_readerships(*, to_change_them: bool = False) -> None:
+    """Until the transaction ends, nobody else regroups a document. Take it before any other lock.
+
+    Without it, an answer stored during a regrouping could keep the wider audience for good.
+    """
+    if connection.vendor == "postgresql":  # SQLite has one writer at a time anyway.
+        function = "pg_advisory_xact_lock" if to_change_them else "pg_advisory_xact_lock_shared"
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {function}(%s)", [_LOCK])

@@ -1,0 +1,70 @@
+"""The governing text of a highlight that lies too far away to be seen beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from spans.excerpts import Excerpt, Line, load_excerpts
+from spans.governing import Link, Role
+
+IN_SIGHT = 350  # Characters on each side of the highlight's paragraphs.
+MOST_SHOWN = 6
+
+_CAPTIONS = {
+    Role.lead_in: "Introduces this list",
+    Role.header_row: "Heads this table",
+    Role.exception: "An exception",
+    Role.footnote: "Footnote",
+    Role.reference: "Referred to above",
+    Role.referrer: "Refers to this clause",
+    Role.definition: "Definition",
+}
+
+
+@dataclass(frozen=True)
+class DistantPart:
+    role: Role
+    lines: list[Line]
+
+    @property
+    def caption(self) -> str:
+        return _CAPTIONS[self.role]
+
+    @property
+    def heading(self) -> str:
+        return self.lines[0].section.rpartition(" › ")[2]
+
+    @property
+    def text(self) -> str:
+        body = self.lines[1:] if self.lines[0].kind == "heading" else self.lines
+        return "".join(line.text + line.gap for line in body or self.lines).strip()
+
+    @property
+    def comes_first(self) -> bool:
+        return self.role in (Role.lead_in, Role.header_row)
+
+
+def load_distant_parts(excerpts: Sequence[Excerpt]) -> list[list[DistantPart]]:
+    """For each excerpt, in one query for all."""
+    links = [_distant_links(excerpt) for excerpt in excerpts]
+    places = [
+        (excerpt.lines[0].version_id, (link.start, link.end))
+        for excerpt, its_links in zip(excerpts, links, strict=True)
+        for link in its_links
+    ]
+    loaded = iter(load_excerpts(places, before=0, after=0))
+    return [[DistantPart(link.role, next(loaded).marked) for link in own] for own in links]
+
+
+def _distant_links(excerpt: Excerpt) -> list[Link]:
+    blocks = {line.block for line in excerpt.marked}
+    paragraphs = [line for line in excerpt.lines if line.block in blocks]
+    links: dict[int, Link] = {}
+    for line in excerpt.marked:
+        for role, start, end in line.governing:
+            in_sight = (
+                paragraphs[0].start - IN_SIGHT <= start and end <= paragraphs[-1].end + IN_SIGHT
+            )
+            if role in _CAPTIONS and not in_sight:
+                links.setdefault(start, Link(Role(role), start, end))
+    by_weight = list(_CAPTIONS)
+    return sorted(links.values(), key=lambda link: by_weight.index(link.role))[:MOST_SHOWN]
