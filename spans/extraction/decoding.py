@@ -1,25 +1,35 @@
 """From bytes to text."""
 
-import charset_normalizer
+import chardet
 
 from spans.extraction.result import Unreadable
 
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# With the DOS and Macintosh code pages on offer too, short Western text is often taken for them.
+_ORDINARY = (
+    *(f"cp{page}" for page in range(1250, 1258)),
+    *("iso8859-2", "koi8-r", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
+)
 
-def decode(data: bytes) -> str:
-    """The file's characters, without its byte order mark."""
-    # Judging how plausible the text looks turns some valid UTF-8, and much short Western text,
-    # into other alphabets. A one-byte sample leaves only: which of these decodes the whole file?
-    match = charset_normalizer.from_bytes(
+
+def decode(data: bytes, declared: str | None = None) -> str:
+    """The file's characters, without its byte order mark.
+
+    A declared encoding gives way only to Unicode, as declarations outlive conversions.
+    """
+    encoding = chardet.detect(
         data,
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=float("inf"),
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
+        include_encodings=(*_UNICODE, declared) if declared else (*_UNICODE, *_ORDINARY),
+        max_bytes=len(data),
+        prefer_superset=True,
+        no_match_encoding=None,
+    )["encoding"]
+    if encoding is None:
         raise Unreadable("The file is binary, or in an unsupported encoding. Save it as UTF-8.")
-    text = str(match)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise Unreadable(f"The file is binary or cut short: it is not all {encoding}.") from error
     if "\0" in text:
         raise Unreadable("The file is binary, not text: it holds NUL characters.")
     return text

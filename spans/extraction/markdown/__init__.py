@@ -4,8 +4,8 @@ import re
 
 from spans.extraction.decoding import decode
 from spans.extraction.markdown.reader import MarkdownReader
-from spans.extraction.markdown.writer import Writer
 from spans.extraction.result import Extracted
+from spans.extraction.writer import SourceWriter
 
 # The parser's own rule also takes text between two horizontal rules, anywhere, for metadata.
 _FRONT_MATTER = re.compile(
@@ -17,23 +17,10 @@ _TITLE = re.compile(r"^title *[:=](?! *[>|])(.*)", re.MULTILINE | re.IGNORECASE)
 def extract_markdown(data: bytes) -> Extracted:
     source = decode(data)
     front_matter = found[0] if (found := _FRONT_MATTER.match(source)) else ""
-    writer = Writer(source)
+    writer = SourceWriter(source)
     writer.leave_out("front_matter", 0, len(front_matter))
     MarkdownReader(writer).read(start=len(front_matter))
-    text = writer.finish()
-    top_headings = (
-        text[block.start : block.end]
-        for block in writer.blocks
-        if block.kind == "heading" and block.level == 1
-    )
-    return Extracted(
-        extractor="markdown/1",
-        text=text,
-        blocks=writer.blocks,
-        title=" ".join((_declared_title(front_matter) or next(top_headings, "")).split()),
-        source_runs=writer.runs,
-        set_aside=writer.set_aside,
-    )
+    return writer.finish("markdown/1", _declared_title(front_matter))
 
 
 def _declared_title(front_matter: str) -> str:

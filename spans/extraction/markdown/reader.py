@@ -2,22 +2,24 @@
 
 import re
 
-from spans.extraction.markdown.embedded_html import HtmlReader
+from spans.extraction.html.reader import HtmlReader
+from spans.extraction.lists import Lists
 from spans.extraction.markdown.events import Event, events
-from spans.extraction.markdown.lists import Lists
-from spans.extraction.markdown.writer import Writer
+from spans.extraction.tables import Table
+from spans.extraction.writer import SourceWriter
 
 _ITEM_NUMBER = re.compile(r"\d+([.)])")
 
 
 class MarkdownReader:
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: SourceWriter) -> None:
         self._writer = writer
         self._lists = Lists(writer)
         self._html = HtmlReader(writer, self._lists)
         self._html_lines: list[Event] = []
         self._in_footnote = False
-        self._first_cell = True
+        self._table = Table(writer)
+        self._hiding_inline = False
         self._left_out_until = 0
 
     def read(self, start: int) -> None:
@@ -33,19 +35,18 @@ class MarkdownReader:
                 writer.begin("heading", int(event.detail["level"].removeprefix("H")))
             case "Start CodeBlock":
                 writer.begin("code")
+            case "Start List" if event.detail is None:
+                self._lists.open()
             case "Start List":
-                self._lists.open(first_number=event.detail)
+                self._lists.open(str, first=event.detail)
             case "End List":
                 self._lists.close()
             case "Start Item":
                 self._begin_item(event)
             case "Start TableHead" | "Start TableRow":
-                writer.begin("header_row" if event.name == "Start TableHead" else "row")
-                self._first_cell = True
+                self._table.begin_row(header=event.name == "Start TableHead")
             case "Start TableCell":
-                if not self._first_cell:
-                    writer.separate(" | ")
-                self._first_cell = False
+                self._table.begin_cell()
             case "Start FootnoteDefinition":
                 self._in_footnote = True
                 writer.begin("footnote")
@@ -54,18 +55,17 @@ class MarkdownReader:
                 writer.separate()
             case "End FootnoteDefinition":
                 self._in_footnote = False
-                self._end_block()
+                self._end_block(event.end)
             case "Html":
                 self._html_lines.append(event)
             case "End HtmlBlock":
-                self._html.read_block([(line.start, line.end) for line in self._html_lines])
-                self._html_lines = []
-            case "End Paragraph" if self._html.in_table:
+                self._read_html_block()
+            case "End Paragraph" if self._html.in_row:
                 writer.separate()
             case "End Paragraph" | "End Heading" | "End CodeBlock" | "End Item" | "End Table":
-                self._end_block()
+                self._end_block(event.end)
             case "Start BlockQuote" | "Rule":
-                self._end_block()
+                self._end_block(event.start)
 
     def _read_inline(self, event: Event) -> None:
         writer = self._writer
@@ -79,7 +79,7 @@ class MarkdownReader:
             case "FootnoteReference":
                 writer.write(f"[{event.detail}]", event.start, event.end)
             case "InlineHtml":
-                self._html.read_inline(event.start, event.end)
+                self._read_inline_html(event)
             case "End Link":
                 writer.leave_out_up_to("link_target", event.end)
             case "Start Strikethrough" | "Start Image":
@@ -94,6 +94,29 @@ class MarkdownReader:
         else:
             self._lists.begin_item(item.start, item.start)
 
-    def _end_block(self) -> None:
-        self._html.close_inline()
+    def _read_html_block(self) -> None:
+        lines, self._html_lines = self._html_lines, []
+        # Blanking what lies between the lines (a quote's ">") keeps the offsets of the source.
+        start = position = lines[0].start
+        parts = []
+        for line in lines:
+            parts += [" " * (line.start - position), self._writer.source[line.start : line.end]]
+            position = line.end
+        self._writer.separate()
+        self._html.read("".join(parts), start)
+        if not self._html.in_row:
+            self._writer.begin("paragraph")
+
+    def _read_inline_html(self, tag: Event) -> None:
+        was_hiding = self._writer.hidden_as
+        self._html.read(self._writer.source[tag.start : tag.end], tag.start)
+        if not was_hiding:
+            self._hiding_inline = bool(self._writer.hidden_as)
+
+    def _end_block(self, at: int) -> None:
+        # An unclosed <s> in a sentence hides the rest of its block, not of the document.
+        if self._hiding_inline:
+            self._html.stop_hiding(at)
+            self._hiding_inline = False
+        self._writer.superscript = False
         self._writer.begin("footnote" if self._in_footnote else "paragraph")
