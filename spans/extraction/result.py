@@ -36,6 +36,8 @@ class PageRun(NamedTuple):
     top: float
     right: float
     bottom: float
+    vertical: bool = False  # The text runs up or down the displayed page.
+    words: str = ""  # Where each word lies along the run, packed by `pdf.boxes`.
 
 
 class SetAside(NamedTuple):
@@ -59,3 +61,4 @@ class Extracted:
     source_runs: list[SourceRun] = field(default_factory=list)
     page_runs: list[PageRun] = field(default_factory=list)
     set_aside: list[SetAside] = field(default_factory=list)
+    ocr_pages: list[int] = field(default_factory=list)

@@ -1,50 +1,11 @@
-import io
 from concurrent.futures import ThreadPoolExecutor
 
-import pypdfium2
 import pytest
-from fpdf import FPDF
-from PIL import Image, ImageOps
 
 from spans.extraction import Unreadable, extract
-from spans.extraction.pdf import reading
+from spans.extraction.pdf.document import MAX_PAGES
 from spans.extraction.split import split_spans
-
-FULL_LINE = "Staff who travel on company business must keep every receipt and"
-TOPICS = ["Flights", "Hotels", "Meals", "Taxis"]
-
-
-def line(text, y, *, x=72, size=11, style=""):
-    return text, x, y, size, style
-
-
-def lines(*texts, y=120):
-    return [line(text, y + 14 * index) for index, text in enumerate(texts)]
-
-
-def build(*pages):
-    pdf = FPDF(unit="pt", format="letter")
-    for page in pages:
-        pdf.add_page()
-        for text, x, y, size, style in page:
-            pdf.set_font("Helvetica", style, size)
-            pdf.text(x, y, text)
-    return pdf
-
-
-def read(pdf):
-    return extract(bytes(pdf.output()), "policy.pdf")
-
-
-def blocks(*pages):
-    extracted = read(build(*pages))
-    return [(b.kind, b.level, extracted.text[b.start : b.end]) for b in extracted.blocks]
-
-
-def add_scan(pdf):
-    pdf.add_page()
-    pdf.image(Image.new("L", (20, 20)), 72, 72, 400, 400)
-    return pdf
+from tests.spans.pdfs import FULL_LINE, TOPICS, blocks, build, line, lines, read
 
 
 def test_lines_join_into_paragraphs():
@@ -135,41 +96,79 @@ def test_a_line_end_hyphen_goes_only_when_it_breaks_a_word():
     assert extracted.text[: hyphen.at].endswith("and reim")
 
 
-def test_a_footnote_mark_does_not_join_a_number():
-    pdf = build(lines("The cap is $500"))
-    end = 72 + pdf.get_string_width("The cap is $500")
+def with_raised_one(text, *others):
+    pdf = build([*others, *lines(text)])
+    end = 72 + pdf.get_string_width(text)
     pdf.set_font_size(7)
     pdf.text(end, 116, "1")
-    assert read(pdf).text == "The cap is $500 1"
+    return read(pdf)
 
 
-@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
-def test_a_box_surrounds_its_ink_on_a_rotated_and_cropped_page(rotation):
-    source = build([*lines("Keep every receipt."), line("Cropped away", 780)])
-    document = pypdfium2.PdfDocument(bytes(source.output()))
-    document[0].set_cropbox(40, 300, 500, 750)
-    document[0].set_rotation(rotation)
-    document.save(saved := io.BytesIO())
-    image = pypdfium2.PdfDocument(saved.getvalue())[0].render(grayscale=True).to_pil()
-    ink = ImageOps.invert(image.convert("L")).getbbox()
-
-    extracted = extract(saved.getvalue(), "policy.pdf")
-
-    [run] = extracted.page_runs
-    box = [edge * length for edge, length in zip(run[3:], image.size * 2, strict=True)]
-    assert box == pytest.approx(ink, abs=4)
-    assert [(p.kind, p.text) for p in extracted.set_aside] == [("outside_page", "Cropped away")]
+def test_a_raised_number_does_not_join_another():
+    assert with_raised_one("The cap is $500").text == "The cap is $500^1"
 
 
-def test_a_scanned_page_is_recorded_and_a_blank_one_is_not():
-    extracted = read(add_scan(build(lines("Ask first."), [])))
-    assert extracted.pages == 3
-    assert [(part.kind, part.page) for part in extracted.set_aside] == [("page_without_text", 3)]
+def test_a_footnote_and_its_mark_are_bracketed():
+    note = [line("1 For stays of more than", 700, size=8), line("1 night.", 710, size=8)]
+    extracted = with_raised_one("The cap for a hotel room in any city is $500", *note)
+    assert extracted.text.endswith("$500[1]")
+    assert extracted.text.count("[1]") == 2
+    assert extracted.text.startswith("[1] For stays")
+    assert extracted.blocks[0].kind == "footnote"
 
 
-def test_a_scan_is_refused():
-    with pytest.raises(Unreadable, match="no text layer"):
-        read(add_scan(build()))
+def test_a_table_drawn_by_column_is_read_by_row():
+    rows = [("City", "Cap", "Grade"), *[(f"Town{n}", f"${n}00", str(n)) for n in range(1, 7)]]
+    page = [
+        line(row[column], 100 + 14 * index, x=72 + 150 * column, style="" if index else "B")
+        for column in range(3)
+        for index, row in enumerate(rows)
+    ]
+    kinds, _, texts = zip(*blocks(page), strict=True)
+    assert texts == tuple(map(" ".join, rows))
+    assert kinds == ("header_row", *["row"] * 6)
+
+
+def test_columns_of_prose_are_not_read_across():
+    left, right = "fares are paid by the firm and", "rooms are paid by the guest and"
+    page = [line(t, 100 + 14 * n, x=x) for t, x in [(left, 72), (right, 320)] for n in range(12)]
+    assert read(build(page)).text.split() == (left.split() * 12 + right.split() * 12)
+
+
+def test_wrapped_cells_stay_in_their_row():
+    page = [*lines("Travel", "Agent"), line("A firm that books.", 120, x=250)]
+    page += [line("Fare", 170), line("A price.", 170, x=250), line("Tax included.", 184, x=250)]
+    assert blocks(page) == [
+        ("row", 0, "Travel Agent A firm that books."),
+        ("row", 0, "Fare A price. Tax included."),
+    ]
+
+
+def test_a_cover_gives_one_title_and_no_other_heading():
+    cover = [line(t, 300 + 40 * n, size=20) for n, t in enumerate(["Policy", "for the", "Board"])]
+    cover.append(line("Version 2", 500, style="B"))
+    body = lines(FULL_LINE, "claim within 30 days.")
+    assert blocks(cover, body)[:2] == [
+        ("heading", 1, "Policy for the Board"),
+        ("paragraph", 0, "Version 2"),
+    ]
+    assert read(build(cover, body)).title == "Policy for the Board"
+
+
+@pytest.mark.parametrize(("declared", "title"), [("Travel", "Travel"), ("draft3.docx", "")])
+def test_metadata_gives_the_title_unless_it_is_a_leftover(declared, title):
+    pdf = build(lines("Ask first."))
+    pdf.set_title(declared)
+    assert read(pdf).title == title
+
+
+def test_a_footer_that_names_each_chapter_is_set_aside():
+    pages = [
+        [*lines(f"{topic} are covered."), line(topic, 760), line(str(n), 760, x=520)]
+        for n, topic in enumerate(TOPICS, start=1)
+    ]
+    footers = [part.text for part in read(build(*pages)).set_aside]
+    assert footers == ["Flights 1", "Hotels 2", "Meals 3", "Taxis 4"]
 
 
 def test_a_locked_file_is_refused():
@@ -186,20 +185,7 @@ def test_a_corrupt_file_is_refused():
 
 def test_too_many_pages_are_refused():
     with pytest.raises(Unreadable, match="too many pages"):
-        read(build(*[[]] * (reading.MAX_PAGES + 1)))
-
-
-def test_a_slow_file_times_out(monkeypatch):
-    monkeypatch.setattr(reading, "MAX_SECONDS", 0.001)
-    with pytest.raises(Unreadable, match="timed out"):
-        read(build(lines("Ask first.")))
-
-
-def test_nothing_is_imported_from_the_current_directory(tmp_path, monkeypatch):
-    (tmp_path / "pypdfium2.py").write_text("raise SystemExit(1)")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", ".")
-    assert read(build(lines("Ask first."))).text == "Ask first."
+        read(build(*[[]] * (MAX_PAGES + 1)))
 
 
 def test_threads_may_read_at_once():
@@ -215,3 +201,10 @@ def test_a_real_policy_has_one_heading_for_each_contents_entry(corpus):
     entries = [number for number, p in numbered if p.section.endswith("Table of Contents")]
     assert [number for number, piece in numbered if piece.kind == "heading"] == entries
     assert len(entries) > 300
+
+
+def test_real_arabic_keeps_its_ligatures_in_order(corpus):
+    extracted = extract((corpus / "files/arabic-prose.pdf").read_bytes(), "a.pdf")
+    assert "\u0627\u0644\u0625" in extracted.title
+    assert "\u0627\u0625\u0644" not in extracted.text
+    assert [block.kind for block in extracted.blocks] == ["heading", *["paragraph"] * 4]

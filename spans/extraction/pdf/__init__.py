@@ -1,102 +1,73 @@
-"""PDF: lines joined into paragraphs, each line with its place on the page."""
+"""PDF: its text with the place of every word, and its pages as pictures."""
 
-from bisect import bisect_left
-from io import StringIO
-from itertools import accumulate, zip_longest
+from dataclasses import replace
+from itertools import groupby
 
-from spans.extraction.pdf.furniture import find_furniture
-from spans.extraction.pdf.hyphens import Hyphenation, ends_mid_word
-from spans.extraction.pdf.outline import mark_outline
-from spans.extraction.pdf.paragraphs import Paragraph, paragraphs_of, usual_size
-from spans.extraction.pdf.reading import Line, Page, read_pages
-from spans.extraction.result import Block, Extracted, PageRun, SetAside, Unreadable
+from spans.extraction.isolation import LIMITS, isolated
+from spans.extraction.pdf import ocr
+from spans.extraction.pdf.assembly import assemble
+from spans.extraction.pdf.boxes import Box, boxes_for
+from spans.extraction.pdf.document import opened
+from spans.extraction.pdf.images import PAGE_MEDIA_TYPE, render_page
+from spans.extraction.pdf.paragraphs import usual_size
+from spans.extraction.pdf.reading import declared_title, read_pages
+from spans.extraction.result import Extracted, Unreadable
+
+__all__ = [
+    "MAX_SECONDS",
+    "PAGE_MEDIA_TYPE",
+    "Box",
+    "boxes_for",
+    "extract_pdf",
+    "page_list",
+    "render_page",
+]
+
+MAX_SECONDS = LIMITS.seconds + ocr.limits_for(ocr.MAX_PAGES).seconds
+
+_STAMP_LENGTH = 100
 
 
 def extract_pdf(data: bytes) -> Extracted:
-    declared_title, pages = read_pages(data)
-    lines = [line for page in pages for line in page.lines]
-    size = usual_size(lines)
-    left_out = find_furniture(pages, size)
-    if len(left_out) == len(lines) and not any(page.has_image for page in pages):
-        left_out = {}  # Identical short pages: what recurs is all that the document says.
-    left_out |= {line: "outside_page" for line in lines if _is_outside_page(line)}
-    content = [line for line in lines if line not in left_out]
-    if not content:
-        raise Unreadable("The PDF has no text layer. If it is a scan, run OCR on it first.")
-
-    paragraphs = paragraphs_of(content, size)
-    mark_outline(paragraphs, size)
-    writer = _Writer(Hyphenation([line.text for line in content]))
-    for paragraph in paragraphs:
-        writer.write(paragraph)
-    set_aside = [*writer.hyphens, *_left_out_of_pages(pages, left_out, writer.runs)]
-    return Extracted(
-        extractor="pdf/1",
-        text=writer.text.getvalue(),
-        blocks=writer.blocks,
-        title=_opening_heading(paragraphs) or declared_title,
-        pages=len(pages),
-        page_runs=writer.runs,
-        set_aside=sorted(set_aside, key=lambda part: part.at),
-    )
+    extracted = isolated(_extract, data, [])
+    advice = "To read scans, install Claimdesk with its `ocr` extra."
+    # Only a file that proves to need OCR is given the far longer time that OCR takes.
+    if (scans := _unread_pages(extracted)) and ocr.is_installed():
+        limits = ocr.limits_for(len(scans))
+        extracted = isolated(_extract, data, scans[: ocr.MAX_PAGES], limits=limits)
+        advice = "OCR found nothing legible."
+    unread = _unread_pages(extracted)
+    only_stamps = len(unread) == extracted.pages and _at_most_stamps(extracted)
+    if unread and (only_stamps or not extracted.blocks):
+        raise Unreadable(f"The PDF has no text layer on {page_list(unread)}. {advice}")
+    return extracted
 
 
-class _Writer:
-    def __init__(self, hyphenation: Hyphenation) -> None:
-        self.text = StringIO()
-        self.blocks: list[Block] = []
-        self.runs: list[PageRun] = []
-        self.hyphens: list[SetAside] = []
-        self._hyphenation = hyphenation
-
-    def write(self, paragraph: Paragraph) -> None:
-        self.text.write("\n\n" if self.blocks else "")
-        start = self.text.tell()
-        for line, following in zip_longest(paragraph.lines, paragraph.lines[1:]):
-            if following and self._hyphenation.only_breaks_word(line.text, following.text):
-                self._write_run(line, line.text[:-1])
-                self.hyphens.append(SetAside("hyphen", self.text.tell(), line.text[-1], line.page))
-            else:
-                self._write_run(line, line.text)
-                if following and not ends_mid_word(line.text, following.text):
-                    self.text.write(" ")
-        self.blocks.append(Block(start, self.text.tell(), paragraph.kind, paragraph.level))
-
-    def _write_run(self, line: Line, text: str) -> None:
-        start = self.text.tell()
-        self.text.write(text)
-        self.runs.append(PageRun(start, self.text.tell(), line.page, *line.box))
+def page_list(pages: list[int]) -> str:
+    """Such as "page 4" or "pages 1–3, 7"."""
+    runs = [
+        [page for _, page in run]
+        for _, run in groupby(enumerate(pages), key=lambda pair: pair[1] - pair[0])
+    ]
+    ranges = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return f"{'pages' if len(pages) > 1 else 'page'} {', '.join(ranges)}"
 
 
-def _is_outside_page(line: Line) -> bool:
-    """Cropping hides text without removing it from the file."""
-    left, top, right, bottom = line.box
-    return right == 0 or bottom == 0 or left == 1 or top == 1
+def _extract(data: bytes, scans: list[int]) -> Extracted:
+    with opened(data) as document:
+        title, pages = declared_title(document), read_pages(data, len(document))
+    for number in scans:
+        size = usual_size([line for page in pages for line in page.lines])
+        with opened(data) as document:
+            pages[number - 1] = ocr.recognise(document[number - 1], pages[number - 1], size)
+    recognised = [number for number in scans if not pages[number - 1].scanned]
+    return replace(assemble(pages, title), ocr_pages=recognised)
 
 
-def _left_out_of_pages(
-    pages: list[Page], left_out: dict[Line, str], runs: list[PageRun]
-) -> list[SetAside]:
-    furthest_page = list(accumulate((run.page for run in runs), max))
-
-    def start_of(page: int) -> int:
-        index = bisect_left(furthest_page, page)
-        return runs[index].start if index < len(runs) else runs[-1].end
-
-    parts = []
-    for page in pages:
-        if page.has_image and all(line in left_out for line in page.lines):
-            parts.append(SetAside("page_without_text", start_of(page.number), "", page.number))
-        for line in page.lines:
-            if line in left_out:
-                at = start_of(page.number + (line.top > line.page_height / 2))
-                parts.append(SetAside(left_out[line], at, line.text, page.number))
-    return parts
+def _unread_pages(extracted: Extracted) -> list[int]:
+    unread = (part.page for part in extracted.set_aside if part.kind == "page_without_text")
+    return sorted(filter(None, unread))
 
 
-def _opening_heading(paragraphs: list[Paragraph]) -> str:
-    """The first page's largest heading, if no other matches it. Metadata is often a leftover."""
-    headings = [paragraph for paragraph in paragraphs if paragraph.kind == "heading"]
-    largest = max((heading.lines[0].size for heading in headings), default=0)
-    titles = [heading for heading in headings if heading.lines[0].size == largest]
-    return titles[0].text if len(titles) == 1 and titles[0].lines[0].page == 1 else ""
+def _at_most_stamps(extracted: Extracted) -> bool:
+    return len(extracted.text) <= _STAMP_LENGTH * (extracted.pages or 0)

@@ -9,15 +9,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from spans.extraction.pdf.reading import Line, Page
+from spans.extraction.pdf.lines import Line, Page
 
 _MARGIN = 0.1
 _PAGE_NUMBER_MARGIN = 0.2
+_SLUG_MARGIN = 0.05
 _MAX_LINES = 4
 _DRIFT = 4  # Points by which a running line may move from page to page.
 
 _BARE_NUMBER = re.compile(
-    r"[-–—\s]*(?:page )?(\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–—\s]*", re.I
+    r"[-–—\s]*(?:page )?(?:(?:\d\d?|[a-z])-)?(\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–—\s]*", re.I
 )
 _NUMBER = re.compile(r"\b\d{1,6}\b")
 _ROMAN = {"i": 1, "v": 5, "x": 10}
@@ -27,8 +28,9 @@ Pattern = tuple[str, int | None]
 
 def find_furniture(pages: list[Page], body_size: float) -> dict[Line, str]:
     """The lines that belong to the page rather than to the document, each with its kind."""
-    lines = [line for page in pages for line in page.lines]
-    outlying = {line for page in pages for line in _outlying(page.lines)}
+    upright = [[line for line in page.lines if not line.sideways] for page in pages]
+    lines = [line for page in upright for line in page]
+    outlying = {line for page in upright for line in _outlying(page)}
     recurring: dict[Pattern, list[Line]] = defaultdict(list)
     for line in lines:
         for pattern in _patterns(line, body_size):
@@ -46,7 +48,19 @@ def find_furniture(pages: list[Page], body_size: float) -> dict[Line, str]:
                 furniture |= {line: _running_kind(line) for line in level}
             elif not wording and (len(clear_on) > 1 or (offset == 0 and _in_margin(level[0]))):
                 furniture |= dict.fromkeys(level, "page_number")
-    return _without_body_lines(furniture, lines)
+    return _without_body_lines(furniture, lines) | _along_the_edge(pages, pages_needed)
+
+
+def _along_the_edge(pages: list[Page], pages_needed: int) -> dict[Line, str]:
+    """A printer's or a library's stamp, running up the side of the page."""
+    stamps = [
+        line
+        for page in pages
+        for line in page.lines
+        if line.sideways and min(*line.box[2:], 1 - line.box[0], 1 - line.box[1]) < _MARGIN
+    ]
+    pages_with = Counter(text for text, _ in {(line.text, line.page) for line in stamps})
+    return {line: "running_header" for line in stamps if pages_with[line.text] >= pages_needed}
 
 
 def _without_body_lines(furniture: dict[Line, str], lines: list[Line]) -> dict[Line, str]:
@@ -88,20 +102,29 @@ def _patterns(line: Line, body_size: float) -> Iterator[Pattern]:
             yield "", _value(bare[1]) - line.page
     elif _in_margin(line) and line.size < 1.3 * body_size:
         yield line.text, None
+        if line.size < 0.8 * body_size and _in_margin(line, _SLUG_MARGIN):
+            yield _NUMBER.sub("#", line.text), None  # A printer's slug, with times and counters.
         for number in _NUMBER.finditer(line.text):
             before, after = line.text[: number.start()], line.text[number.end() :]
             if _may_number_page(line, before, after, body_size):
                 yield f"{before}#{after}", int(number[0]) - line.page
+                if _stands_apart(line, before, after, 3):
+                    yield "#", int(number[0]) - line.page  # Beside the current chapter's name.
 
 
 def _may_number_page(line: Line, before: str, after: str, body_size: float) -> bool:
     """One article to a page makes "Article 3" count like a page number, but it is content."""
     if before.lower().endswith(("page ", "p. ", "| ", "- ", "– ", "— ")):
         return True
-    if not line.gaps or (before and after):
+    is_small = line.size < body_size and not line.bold
+    return _stands_apart(line, before, after, 1) or (is_small and not (before and after))
+
+
+def _stands_apart(line: Line, before: str, after: str, ems: float) -> bool:
+    """Whether a number is at one end of its line, with that much white space beside it."""
+    if not line.outer_gaps or (before and after):
         return False
-    stands_apart = line.gaps[-1 if before else 0] > line.size
-    return stands_apart or (line.size < body_size and not line.bold)
+    return line.outer_gaps[-1 if before else 0] > ems * line.size
 
 
 def _by_height(lines: list[Line]) -> Iterator[list[Line]]:

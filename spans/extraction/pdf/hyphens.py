@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
+_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 _SOFT_HYPHEN = "\N{SOFT HYPHEN}"
 
 
@@ -36,6 +37,11 @@ def ends_mid_word(line: str, following: str) -> bool:
     """Not so for a dash between words, nor in "pre- and post-award"."""
     suspended = following.startswith(("and ", "or "))
     return line.endswith(("-", "–")) and line[-2:-1].isalnum() and not suspended
+
+
+def is_unspaced(line: str, following: str) -> bool:
+    """Chinese and Japanese wrap anywhere, with no space."""
+    return bool(_UNSPACED.match(line[-1] + following[0]))
 
 
 def _halves(line: str, following: str) -> tuple[str, str] | None:

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from itertools import groupby, pairwise
 
 from spans.extraction.labels import BULLET, is_numbered_title, section_depth
+from spans.extraction.pdf.lines import Line
 from spans.extraction.pdf.paragraphs import Paragraph
-from spans.extraction.pdf.reading import Line
 
 _MAX_HEADING_LENGTH = 200
 _MAX_LEVEL = 6
@@ -15,7 +16,7 @@ Style = tuple[int, bool]
 
 
 def mark_outline(paragraphs: list[Paragraph], body_size: float) -> None:
-    """Set the kind and level of headings, and the level of list items."""
+    """Set the kind and level of headings, the level of list items, and tables' header rows."""
     lines = [line for paragraph in paragraphs for line in paragraph.lines]
     bold_is_rare = sum(line.bold for line in lines) < 0.7 * len(lines)
     headings = [
@@ -24,11 +25,13 @@ def mark_outline(paragraphs: list[Paragraph], body_size: float) -> None:
         if _looks_like_heading(paragraph, body_size, bold_is_rare)
         and not _is_cell(paragraph, paragraphs[max(0, index - 1) : index + 2])
     ]
+    headings += [p for p, following in pairwise(paragraphs) if _is_italic_heading(p, following)]
     levels = _levels_by_style(headings)
     for heading in headings:
         heading.kind = "heading"
         heading.level = _declared_level(heading.text) or levels[_style(heading)]
     _nest_items(paragraphs)
+    _mark_header_rows(paragraphs)
 
 
 def _looks_like_heading(paragraph: Paragraph, body_size: float, bold_is_rare: bool) -> bool:
@@ -46,6 +49,38 @@ def _looks_like_heading(paragraph: Paragraph, body_size: float, bold_is_rare: bo
     if bold_is_rare and all(line.bold for line in paragraph.lines):
         return section_depth(text) > 0 or not text.endswith((".", ",", ";", ":"))
     return is_numbered_title(text) and (section_depth(text) > 1 or text.isupper())
+
+
+def _is_italic_heading(paragraph: Paragraph, following: Paragraph) -> bool:
+    """A few capitalised words in italics, directly above a paragraph that is not."""
+    line, body = paragraph.lines[0], following.lines[0]
+    if not line.italic or body.italic or len(paragraph.lines) > 1 or len(following.lines) < 2:
+        return False
+    words = line.text.split()
+    return (
+        paragraph.kind == following.kind == "paragraph"
+        and len(words) <= 8
+        and line.text[0].isupper()
+        and line.text[-1].isalpha()
+        and all(word[0].isupper() for word in words if len(word) > 4)
+        and line.size >= body.size
+        and 0 < body.top - line.top < 2.5 * line.size
+    )
+
+
+def _mark_header_rows(paragraphs: list[Paragraph]) -> None:
+    for is_table, group in groupby(paragraphs, key=lambda paragraph: paragraph.kind == "row"):
+        rows = list(group)
+        if is_table and len(rows) > 1 and _is_header(rows[0], rows[1]):
+            for row in rows:  # It may be repeated on each page.
+                if row.text == rows[0].text:
+                    row.kind = "header_row"
+
+
+def _is_header(row: Paragraph, following: Paragraph) -> bool:
+    """Bold above a row that is not. The first entry of a table of contents ends in a page."""
+    is_bold = all(line.bold for line in row.lines) and not following.lines[0].bold
+    return is_bold and (row.lines[0].has_cells or len(row.lines) > 1) and "..." not in row.text
 
 
 def _is_cell(paragraph: Paragraph, neighbours: list[Paragraph]) -> bool:

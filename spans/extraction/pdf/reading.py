@@ -1,87 +1,62 @@
-"""A PDF's lines, read by a separate process within limits."""
+"""The lines of each page, from the file's text layer."""
 
-import json
-import math
-import subprocess
-import sys
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
+from contextlib import closing
 
-from spans.extraction.labels import SECTION_NUMBER, opens_item
-from spans.extraction.result import Unreadable
+import pypdfium2
+from pypdfium2 import raw as pdfium
 
-MAX_PAGES = 2000
-MAX_SECONDS: float = 180
-MAX_MEMORY = 2 * 1024**3
+from spans.extraction.pdf.characters import Characters
+from spans.extraction.pdf.document import opened
+from spans.extraction.pdf.footnotes import link_footnotes
+from spans.extraction.pdf.lines import Frame, Page
+from spans.extraction.pdf.order import with_tables_in_rows
+from spans.extraction.pdf.pictures import find_pictures
+from spans.extraction.pdf.words import drafts_of, storable
 
-_WORKER = Path(__file__).resolve().with_name("worker.py")
-_CAUSES = {
-    "locked": "The PDF is password-protected. Upload a copy without the password.",
-    "corrupt": "The PDF is corrupt, or the file is not a PDF.",
-    "crashed": "The PDF is corrupt, or needs too much memory to read.",
-    "too_long": f"The PDF has too many pages: the limit is {MAX_PAGES:,}.",
-}
+_BATCH = 50
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Line:
-    """Lengths are in points from the top left, with the page turned so that its text is upright."""
-
-    page: int
-    text: str
-    box: list[float]  # Left, top, right and bottom, as fractions of the page as displayed.
-    left: float
-    top: float
-    right: float
-    bottom: float
-    page_height: float
-    size: float
-    bold: bool
-    gaps: list[float]  # Between each word and the next.
-
-    @property
-    def has_cells(self) -> bool:
-        labelled = opens_item(self.text) or SECTION_NUMBER.match(self.text)
-        gaps = self.gaps[1:] if labelled else self.gaps
-        if max(gaps, default=0) < 1.8 * self.size:
-            return False
-        # Justified text can be as loose as a table, but evenly so.
-        return not (len(gaps) > 1 and self.text[0].islower() and max(gaps) < 1.3 * min(gaps))
+def read_pages(data: bytes, count: int) -> list[Page]:
+    pages = []
+    for first in range(1, count + 1, _BATCH):
+        with opened(data) as document:  # pdfium keeps all that it has parsed until it is closed.
+            numbers = range(first, min(first + _BATCH, count + 1))
+            pages += [_read_page(document, number) for number in numbers]
+    return pages
 
 
-class Page(NamedTuple):
-    number: int
-    lines: list[Line]
-    has_image: bool
-
-
-def read_pages(data: bytes) -> tuple[str, list[Page]]:
-    """The title that the file declares, and its pages."""
-    result = _run_worker(data)
-    if "error" in result:
-        raise Unreadable(_CAUSES[result["error"]])
-    return result["title"], [
-        Page(number, [Line(number, **line) for line in page["lines"]], page["has_image"])
-        for number, page in enumerate(result["pages"], start=1)
-    ]
-
-
-def _run_worker(data: bytes) -> Any:
-    # Not multiprocessing, which a Celery child may not use. With -P and a working directory of
-    # its own, nothing is imported from the caller's, even if PYTHONPATH names ".".
-    limits = (MAX_PAGES, math.ceil(MAX_SECONDS) + 1, MAX_MEMORY)
+def declared_title(document: pypdfium2.PdfDocument) -> str:
     try:
-        worker = subprocess.run(
-            [sys.executable, "-P", str(_WORKER), *map(str, limits)],
-            input=data,
-            stdout=subprocess.PIPE,
-            cwd=_WORKER.parent,
-            timeout=MAX_SECONDS,
-            check=True,
-        )
-    except subprocess.TimeoutExpired:
-        raise Unreadable(f"Reading the PDF timed out after {MAX_SECONDS:g} seconds.") from None
-    except subprocess.CalledProcessError as crash:
-        raise Unreadable(_CAUSES["crashed"]) from crash
-    return json.loads(worker.stdout)
+        return storable(" ".join(document.get_metadata_value("Title").replace("\0", "").split()))
+    except UnicodeDecodeError:
+        return ""
+
+
+def _read_page(document: pypdfium2.PdfDocument, number: int) -> Page:
+    page = document[number - 1]
+    box, rotation = page.get_bbox(), page.get_rotation()
+    if _has_form_fields(page):
+        # What was typed into a form is not text of the page until it is merged in.
+        pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
+        page.close()
+        page = document[number - 1]
+    with closing(page):
+        characters = Characters(page, box)
+        drafts = with_tables_in_rows(drafts_of(characters))
+        link_footnotes(drafts)
+        width, height = max(box[2] - box[0], 1), max(box[3] - box[1], 1)
+        if characters.turns % 2:
+            width, height = height, width
+        frame = Frame(number, width, height, (rotation // 90 - characters.turns) % 4)
+        lines = [frame.line(draft) for draft in drafts]
+        return Page(number, lines, *find_pictures(page, lines))
+
+
+def _has_form_fields(page: pypdfium2.PdfPage) -> bool:
+    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.FPDFPage_GetAnnot(page, index)
+        subtype = pdfium.FPDFAnnot_GetSubtype(annotation)
+        pdfium.FPDFPage_CloseAnnot(annotation)
+        if subtype == pdfium.FPDF_ANNOT_WIDGET:
+            return True
+    return False
