@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from spans.models import Document
+from spans.search import search, versions_that_may_hold
+from spans.terms import terms
+from tests import workspace
+from tests.workspace import FARE_RULE, RECEIPT_RULE, TRAVEL
+
+pytestmark = pytest.mark.django_db
+
+
+def texts(query, *, groups=("everyone",), limit=10):
+    documents = Document.objects.readable_by(groups)
+    return [span.text for span in search(query, documents=documents, limit=limit)]
+
+
+@pytest.mark.usefixtures("travel")
+@given(st.text() | st.text("\"'\\()&|!*:^-+<>{}%_ aNEARORT"))
+@example('pre-approval? "fare')
+@example("NOT AND OR NEAR(")
+@example("\0\ud800")
+@example("x" * 5000)
+@example(" ".join(f"word{number}" for number in range(2000)))
+def test_any_text_is_a_valid_query(query):
+    assert FARE_RULE in texts(f"economy {query}")
+
+
+@pytest.mark.parametrize("query", ["", "?!", "the of and", "zebra"])
+def test_a_query_with_no_word_in_the_library_finds_nothing(travel, query):
+    assert texts(query) == []
+
+
+def test_a_question_finds_its_rule_although_most_of_its_words_are_absent(travel):
+    assert texts("Could somebody tell me the deadline for submitting a receipt?")[0] == RECEIPT_RULE
+
+
+@pytest.mark.parametrize(
+    ("query", "sentence"),
+    [
+        ("CONGES", "Les congés sont payés."),
+        ("office", "The oﬃce opens early."),
+        ("approving", "Managers approve it."),
+        ("отпуск", "Отпуск оплачивается."),
+        ("休假", "员工每年可以休假二十天。"),
+        ("إجازة", "لكل موظف إجازة سنوية."),
+        ("छुट्टी", "हर साल छुट्टी मिलती है।"),
+    ],
+)
+def test_words_are_found_whatever_their_case_accents_ending_or_script(query, sentence):
+    workspace.document("rules", f"Something else.\n\n{sentence}")
+    assert texts(query) == [sentence]
+
+
+def test_part_of_a_number_is_not_found(travel):
+    assert (texts("50"), texts("$500")) == ([], [FARE_RULE])
+
+
+def test_a_rare_word_outweighs_hundreds_of_common_ones():
+    common = [f"Staff follow travel rule {number}." for number in range(300)]
+    workspace.document("rules", "\n\n".join([*common, "Visas are refunded."]))
+    best = texts("staff travel visas", limit=3)
+    assert (best[0], len(best)) == ("Visas are refunded.", 3)
+
+
+def test_hidden_documents_neither_appear_nor_crowd_out_nor_reorder_the_rest(travel):
+    before = texts("fare receipts")
+    workspace.document("secret", "Fare receipts.\n\n" * 300 + "Fare.\n\n" * 300, groups=["board"])
+    assert texts("fare receipts") == before
+    assert texts("fare receipts", groups=["everyone", "board"], limit=1) == ["Fare receipts."]
+
+
+def test_a_passage_is_traced_to_superseded_versions_but_not_to_hidden_ones(travel):
+    workspace.document("travel", TRAVEL.replace("$500", "$300"))
+    workspace.document("secret", TRAVEL, groups=["board"])
+    readable = Document.objects.readable_by(["everyone"])
+    assert list(versions_that_may_hold(FARE_RULE, documents=readable)) == [travel.id]
+
+
+@given(st.text())
+def test_terms_hold_nothing_that_either_database_would_read_as_syntax(text):
+    assert all(term.isalnum() for term in terms(text))
