@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
+from django.db.models import OuterRef, Subquery
+
 from reviewer.ledger import chain
-from reviewer.ledger.models import Snapshot
+from reviewer.ledger.models import Event, Snapshot
 from reviewer.ledger.registry import Covers, action
 
 SETTINGS_CHANGED = action("settings.changed", Covers(Snapshot))
@@ -25,7 +27,9 @@ def record_settings(actor: chain.Named, row: HasSettings) -> None:
 
 def unrecorded_settings(model: type[HasSettings], rows: Iterable[HasSettings]) -> Iterator[str]:
     name = model.__name__
-    snapshots = Snapshot.objects.filter(model=name).order_by("pk")
+    # In the chain's order: ids follow the clocks of whichever machines wrote them.
+    turn = Subquery(Event.objects.filter(subject=OuterRef("pk")).values("number")[:1])
+    snapshots = Snapshot.objects.filter(model=name).order_by(turn)
     latest = dict(snapshots.values_list("row", "settings").iterator())
     for row in rows:
         if latest.pop(row.pk, None) != row.recorded_settings():
