@@ -1,7 +1,19 @@
+from contextlib import suppress
+from typing import Any
+
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
+
+from reviewer.accounts.people import person_named
+from reviewer.refusals import Invalid
 
 
 class ClosedAccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
+
+    def authenticate(self, request: HttpRequest, **credentials: str) -> Any:
+        """Finds a name as the commands do. An unknown one fails as a wrong password does."""
+        with suppress(Invalid):
+            credentials["username"] = person_named(credentials["username"]).username
+        return super().authenticate(request, **credentials)

@@ -7,14 +7,14 @@ from django.db import transaction
 from reviewer.accounts.actors import Actor, Permission, require
 from reviewer.accounts.groups import ensure_groups
 from reviewer.accounts.models import Assistant, Mode, Risk
-from reviewer.accounts.people import valid_name
+from reviewer.accounts.people import name_pattern, valid_name
 from reviewer.ledger.snapshots import record_settings
 from reviewer.refusals import Conflict, Invalid
 from spans.models import EVERYONE
 
 
 def assistant_named(name: str) -> Assistant:
-    if assistant := Assistant.objects.filter(name__iexact=valid_name(name)).first():
+    if assistant := Assistant.objects.filter(name__iregex=name_pattern(valid_name(name))).first():
         return assistant
     raise Invalid(f"No assistant is called {name!r}. Add it with `claimdesk assistant add`.")
 
@@ -32,7 +32,7 @@ def add_assistant(
 ) -> Assistant:
     require(actor, Permission.MANAGE_ASSISTANTS)
     name = valid_name(name)
-    if Assistant.objects.filter(name__iexact=name).exists():
+    if Assistant.objects.filter(name__iregex=name_pattern(name)).exists():
         raise Conflict(f"An assistant is already called {name!r}.")
     (reviewing_group,) = ensure_groups([reviewers])
     assistant = Assistant.objects.create(name=name, reviewers=reviewing_group)

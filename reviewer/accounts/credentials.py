@@ -14,7 +14,7 @@ from reviewer.accounts.actors import OPERATOR, Actor, Permission, require
 from reviewer.accounts.models import Assistant, Person, Role, SignInLink, Token
 from reviewer.accounts.people import add_person, has_admin
 from reviewer.ledger.snapshots import record_settings
-from reviewer.refusals import Forbidden
+from reviewer.refusals import Forbidden, Invalid
 
 LINK_LIFETIME = timedelta(days=3)
 
@@ -53,6 +53,8 @@ def token_holder(secret: str) -> Person | Assistant | None:
 
 def issue_link(*, actor: Actor, person: Person | None) -> str:
     require(actor, Permission.ADMINISTER)
+    if person and not person.is_active:
+        raise Invalid(f"{person.username} is deactivated, so no link would sign them in.")
     secret = secrets.token_urlsafe(32)
     expires_at = timezone.now() + LINK_LIFETIME
     SignInLink.objects.create(digest=_digest(secret), person=person, expires_at=expires_at)

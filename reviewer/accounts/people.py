@@ -1,5 +1,6 @@
 """Actions on people."""
 
+import re
 from collections.abc import Iterable
 
 from django.db import transaction
@@ -19,8 +20,17 @@ def valid_name(typed: str) -> str:
     return name
 
 
+def name_pattern(name: str) -> str:
+    """For `iregex`: on SQLite, `iexact` knows the case of ASCII letters only."""
+    return f"^{re.escape(name)}$"
+
+
+def find_person(name: str) -> Person | None:
+    return Person.objects.filter(username__iregex=name_pattern(valid_name(name))).first()
+
+
 def person_named(name: str) -> Person:
-    if person := Person.objects.filter(username__iexact=valid_name(name)).first():
+    if person := find_person(name):
         return person
     raise Invalid(f"Nobody is called {name!r}. Add them with `claimdesk user add`.")
 
@@ -36,7 +46,7 @@ def add_person(
 ) -> Person:
     require(actor, Permission.ADMINISTER)
     person = Person(username=valid_name(name))
-    if Person.objects.filter(username__iexact=person.username).exists():
+    if find_person(name):
         raise Conflict(f"Someone is already called {person.username!r}.")
     person.set_unusable_password()
     person.save()
