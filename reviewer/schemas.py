@@ -44,6 +44,12 @@ def parse(schema: type[InputT], data: object) -> InputT:
         raise Invalid(describe(error.errors())) from None
 
 
+def refuse_unknown(sent: Iterable[str], known: Iterable[str]) -> None:
+    """For forms and query strings, whose unknown fields never reach a schema."""
+    if unknown := set(sent) - set(known):
+        raise Invalid(f"{min(unknown)}: unknown field")
+
+
 def describe(errors: Iterable[Mapping[str, Any]]) -> str:
     causes = []
     for error in list(errors)[:MOST_ERRORS_NAMED]:

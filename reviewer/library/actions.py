@@ -1,5 +1,6 @@
 """Adding documents and versions, and reading their text."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -26,6 +27,9 @@ from spans.timeline import Timeline
 LARGEST_FILE = 100 * 2**20
 MOST_GROUPS = 32
 
+# Not `isprintable`, which refuses no-break spaces and the joiners that some scripts need.
+_ONE_LINE = re.compile(r"[^\x00-\x1f\x7f-\x9f\ud800-\udfff]*")
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -45,20 +49,23 @@ def upload_version(
 ) -> Upload:
     require(actor, Permission.MANAGE_SOURCES)
     key, group_names = _valid_key(key), valid_group_names(groups)
-    if len(title) > 300 or not title.isprintable():
+    if len(title) > 300 or not _ONE_LINE.fullmatch(title):
         raise Invalid("A title is one line of up to 300 characters.")
     data = _read(filename, file)
 
     with transaction.atomic():
         document, is_new = _lock_document(actor, key, group_names)
+        sha256, now = originals.store(data), timezone.now()
+        timeline = Timeline(document.versions.select_related("extraction"))
+        # The file changes nothing if it is in force at its date already, or undated and the newest.
+        likely = [timeline.in_force(effective_from or now)]
+        for known in likely if effective_from else likely + timeline.versions[-1:]:
+            if known and _is_same_file(known, sha256, filename):
+                return Upload(known, job=None)
+
         if title:
             document.title = title
             document.save(update_fields=["title"])
-        sha256, timeline = originals.store(data), Timeline(document.versions.all())
-        if repeated := _repeated_version(timeline, sha256, effective_from):
-            return Upload(repeated, job=None)
-
-        now = timezone.now()
         version = Version.objects.create(
             document=document,
             number=len(timeline.versions) + 1,
@@ -77,6 +84,8 @@ def upload_version(
 def index_version(*, version_id: str) -> None:
     """A job. A file that cannot be read is an outcome to record, not a failure to retry."""
     version = Version.objects.get(pk=version_id)
+    if version.status != "processing":
+        return
     index = build_index(version)
     with transaction.atomic():
         document = Document.objects.select_for_update(no_key=True).get(pk=version.document_id)
@@ -96,7 +105,9 @@ def _valid_key(key: str) -> str:
 
 
 def _read(filename: str, file: IO[bytes]) -> bytes:
-    if not filename.isprintable() or PurePath(filename).suffix.lower() not in SUFFIXES:
+    if not _ONE_LINE.fullmatch(filename):
+        raise Invalid(f"{filename!r} has a control character or a broken encoding in its name.")
+    if _suffix(filename) not in SUFFIXES:
         raise Invalid(
             f"{filename!r} is not a kind of file that can be read: {', '.join(SUFFIXES)}."
         )
@@ -130,11 +141,11 @@ def _lock_document(actor: Actor, key: str, groups: set[str]) -> tuple[Document, 
     return existing, False
 
 
-def _repeated_version(
-    timeline: Timeline, sha256: str, effective_from: datetime | None
-) -> Version | None:
-    """The newest version sent again, or an earlier one sent again with its own date."""
-    candidates = timeline.due(effective_from) if effective_from else timeline.versions
-    newest = candidates[-1:] if candidates[-1:] == timeline.versions[-1:] else []
-    same_date = [v for v in candidates if effective_from and v.effective_from == effective_from]
-    return next((v for v in newest or same_date[-1:] if v.sha256 == sha256), None)
+def _is_same_file(version: Version, sha256: str, filename: str) -> bool:
+    """A file that failed under the wrong suffix gets another reading under a different one."""
+    renamed = version.status == "failed" and _suffix(version.filename) != _suffix(filename)
+    return version.sha256 == sha256 and not renamed
+
+
+def _suffix(filename: str) -> str:
+    return PurePath(filename).suffix.lower()

@@ -13,7 +13,7 @@ from reviewer.library.actions import upload_version
 from reviewer.library.dates import parse_moment
 from reviewer.paging import paginate
 from reviewer.refusals import Invalid
-from reviewer.schemas import Input, Name, Text
+from reviewer.schemas import Input, Name, Text, refuse_unknown
 from spans.extraction.result import SetAside
 from spans.models import VersionStatus
 from spans.timeline import load_timelines
@@ -95,8 +95,9 @@ def upload_document(
     request: TokenRequest, fields: Form[DocumentIn], file: File[UploadedFile]
 ) -> Status[UploadOut]:
     """Add a document, or a new version of one. Its text is read in the background."""
-    if unknown := request.POST.keys() - DocumentIn.model_fields:
-        raise Invalid(f"{min(unknown)}: unknown field")
+    refuse_unknown([*request.POST, *request.FILES], [*DocumentIn.model_fields, "file"])
+    if len(request.FILES.getlist("file")) > 1:
+        raise Invalid("file: send one at a time")
     upload = upload_version(
         actor=request.auth,
         key=fields.key,
@@ -113,6 +114,7 @@ def upload_document(
 
 @router.get("/documents", response=DocumentsOut)
 def list_documents(request: TokenRequest, cursor: Name | None = None) -> DocumentsOut:
+    refuse_unknown(request.GET, ["cursor"])
     page = paginate(readable_documents(request.auth), cursor, order="key")
     timelines = load_timelines(document.pk for document in page.rows)
     results = []
@@ -156,6 +158,7 @@ def get_version(request: TokenRequest, key: str, number: int) -> dict[str, objec
 @router.get("/search", response=SearchOut)
 def search(request: TokenRequest, query: Query[SearchIn]) -> SearchOut:
     """Find spans to cite, in the versions in force."""
+    refuse_unknown(request.GET, SearchIn.model_fields)
     results = [
         ResultOut(
             span=span.id,

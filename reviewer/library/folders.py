@@ -56,7 +56,7 @@ def _date_in_name(path: Path) -> datetime | None:
 def _key(path: Path, below: PurePath, dated: datetime | None) -> str:
     if not dated:
         return below.with_suffix("").as_posix()
-    return below.parent.as_posix() if below.parent.name else path.resolve().parent.name
+    return below.parent.as_posix() if below.parent.name else path.parent.resolve().name
 
 
 def _refuse_shared_keys(found: list[Found]) -> None:
@@ -65,7 +65,7 @@ def _refuse_shared_keys(found: list[Found]) -> None:
         by_key[file.key].append(file)
     for key, files in by_key.items():
         dates = {file.dated for file in files if file.dated}
-        folders = {file.path.resolve().parent for file in files}
+        folders = {file.path.parent.resolve() for file in files}
         if len(files) > 1 and (len(dates) < len(files) or len(folders) > 1):
             names = " and ".join(str(file.path) for file in files)
             raise Invalid(f"{names} would share the key {key!r}. Nothing was added.")

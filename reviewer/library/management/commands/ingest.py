@@ -1,4 +1,3 @@
-import time
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -7,8 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.jobs import outbox
-from reviewer.jobs.models import Job
-from reviewer.library.actions import upload_version
+from reviewer.library.actions import index_version, upload_version
 from reviewer.library.dates import parse_moment
 from reviewer.library.folders import Found, find_files
 from reviewer.refusals import Invalid, Refusal
@@ -58,20 +56,13 @@ def _add(file: Found, groups: list[str], effective_from: datetime | None) -> str
             effective_from=effective_from,
         )
     if upload.job:
-        _finish(upload.job)
+        outbox.run(upload.job.pk)
+    # Waits for nobody: a worker may have taken the job, or an earlier run been interrupted.
+    index_version(version_id=str(upload.version.pk))
     version = Version.objects.select_related("extraction").get(pk=upload.version.pk)
-    if version.status == "processing":
-        raise Invalid("It is stored, but not read yet. A running server or worker will try again.")
     if version.status == "failed":
         raise Invalid(version.extraction.error)
     outcome = f"{file.key}, version {version.number}{'' if upload.job else ', unchanged'}"
     if pages := version.extraction.pages_without_text:
         return f"{outcome}. These pages have no text and cannot be cited: {pages}"
     return outcome
-
-
-def _finish(job: Job) -> None:
-    """Runs the job here, or waits for the worker that took it first."""
-    while Job.objects.filter(pk=job.pk, error="").exists():
-        outbox.run(job.pk)
-        time.sleep(0.01)
