@@ -4,7 +4,7 @@ import logging
 import threading
 from typing import Any
 
-from django.db import DatabaseError, close_old_connections, connection
+from django.db import Error, close_old_connections, connection
 
 from reviewer.jobs import outbox
 
@@ -26,7 +26,7 @@ class EmbeddedWorker(threading.Thread):
             try:
                 close_old_connections()
                 outbox.run_due()
-            except DatabaseError as error:
+            except Error as error:
                 logger.error("The outbox could not be read: %s", type(error).__name__)
             self._woken.wait(SWEEP_SECONDS)
         connection.close()

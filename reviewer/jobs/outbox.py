@@ -46,9 +46,9 @@ def run(job_id: int) -> None:
     taken = row.filter(due_at__lte=now).update(
         due_at=now + TIME_TO_FINISH, attempts=F("attempts") + 1
     )
-    if not taken:
+    job = row.first() if taken else None
+    if job is None:
         return
-    job = row.get()
     if job.attempts > MOST_ATTEMPTS:
         row.update(due_at=None, error="The worker stopped while running it")
         return
@@ -61,6 +61,12 @@ def run(job_id: int) -> None:
         row.update(due_at=retry_at if job.attempts < MOST_ATTEMPTS else None, error=cause)
     else:
         row.delete()
+
+
+def resume() -> None:
+    """For a runner that starts: what was running when it last stopped need not time out first."""
+    now = timezone.now()
+    Job.objects.filter(due_at__gt=now).update(due_at=now)
 
 
 def retry(job_id: int) -> None:

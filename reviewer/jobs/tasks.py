@@ -1,10 +1,14 @@
 """The Celery runner. A message carries only the id of an outbox row."""
 
+import logging
 from typing import Any
 
 from celery import shared_task
+from celery.exceptions import OperationalError
 
 from reviewer.jobs import outbox
+
+logger = logging.getLogger(__name__)
 
 
 @shared_task
@@ -21,4 +25,7 @@ def sweep() -> None:
 
 def publish(*, job_id: int, **kwargs: Any) -> None:
     # No retry: with Redis down the request must still end, and the sweep will find the row.
-    run_job.apply_async((job_id,), retry=False)
+    try:
+        run_job.apply_async((job_id,), retry=False)
+    except OperationalError as cause:
+        logger.warning("Job %s waits for Redis: %s", job_id, cause)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 import django
 from django.conf import settings
@@ -12,7 +13,7 @@ from django.core.management import (
     get_commands,
     load_command_class,
 )
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from reviewer.refusals import Refusal
@@ -35,6 +36,9 @@ COMMANDS = [
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewer.site.settings")
     arguments = sys.argv[1:]
+    if arguments in (["version"], ["--version"]):  # Django would give its own.
+        print(version("claimdesk"))
+        return
     try:
         if arguments[:1] == ["demo"]:
             _use_demo_folder()
@@ -45,7 +49,7 @@ def main() -> None:
         if arguments[0] in COMMANDS and not {"-h", "--help"} & set(arguments):
             prepare_database()
         execute_from_command_line(["claimdesk", *arguments])
-    except (Refusal, ImproperlyConfigured, OperationalError, OSError) as cause:
+    except (Refusal, ImproperlyConfigured, DatabaseError, OSError) as cause:
         sys.exit(f"claimdesk: {' '.join(str(cause).split())}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -9,7 +9,7 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from reviewer.refusals import Invalid, Refusal
-from reviewer.site.api import API_ROOT
+from reviewer.site.api import API_ROOT, problem
 from reviewer.site.views import refuse
 
 
@@ -24,6 +24,10 @@ class PageMiddleware:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return refuse(request, Invalid("The address contains a NUL character."))
         response = self.get_response(request)
+        if response.status_code == 405 and request.path.startswith(API_ROOT):
+            allowed = response["Allow"]  # No exception handler sees this refusal.
+            response = problem(405, f"This address takes only {allowed}.")
+            response["Allow"] = allowed
         patch_cache_control(response, no_store=True)
         patch_vary_headers(response, ["HX-Request"])
         return response

@@ -10,6 +10,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
+from reviewer.jobs import outbox
 from reviewer.jobs.embedded import EmbeddedWorker
 from reviewer.ledger import triggers
 from reviewer.library.actions import LARGEST_FILE
@@ -41,6 +42,7 @@ def serve(*, host: str, port: int, announce: Callable[[], None]) -> None:
         ident="Claimdesk",
     )
     if not settings.REDIS_URL:
+        outbox.resume()
         EmbeddedWorker().start()
     announce()
     sys.stdout.flush()

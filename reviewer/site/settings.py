@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import django_stubs_ext
 import environ
@@ -108,14 +109,21 @@ STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True  # No `collectstatic` step.
 
 USE_I18N = False
-TIME_ZONE = env.str("CLAIMDESK_TIME_ZONE", "UTC")
+TIME_ZONE = env.str("CLAIMDESK_TIME_ZONE", "") or "UTC"
+try:
+    ZoneInfo(TIME_ZONE)
+except (KeyError, ValueError):
+    raise ImproperlyConfigured("CLAIMDESK_TIME_ZONE must look like Europe/Paris") from None
 FORMAT_MODULE_PATH = "reviewer.site.formats"
 
 # Storage
 
+_url = env.str("DATABASE_URL", "")
+if _url and not _url.startswith(("postgres://", "postgresql://", "sqlite://")):
+    raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://")
 DATABASES: dict[str, dict[str, Any]] = {
     "default": environ.Env.db_url_config(_url)
-    if (_url := env.str("DATABASE_URL", ""))
+    if _url
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "claimdesk.sqlite3"}
 }
 _database = DATABASES["default"]
@@ -130,35 +138,31 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON"
         ),
     }
-elif _database.get("ENGINE") == "django.db.backends.postgresql":
-    _database["CONN_HEALTH_CHECKS"] = True
 else:
-    raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://")
+    _database["CONN_HEALTH_CHECKS"] = True
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-STORAGES = {
-    "default": {
-        "BACKEND": "django.core.files.storage.FileSystemStorage",
-        # A file is named by its hash, so writing it again can only repair it.
-        "OPTIONS": {"allow_overwrite": True},
-    },
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
-}
 MEDIA_ROOT = DATA
-FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
 
 # Background work
 
 REDIS_URL = CELERY_BROKER_URL = env.str("REDIS_URL", "")
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
+    raise ImproperlyConfigured("REDIS_URL must begin with redis:// or rediss://")
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    # A request publishes its jobs, and must not wait long for a Redis that is down or stuck.
+    "socket_connect_timeout": 1,
+    "socket_timeout": 2,
+    "max_retries": 0,
+}
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "reviewer.jobs.tasks.sweep", "schedule": 5, "options": {"expires": 5}}
 }
-CELERY_BEAT_SCHEDULE_FILENAME = str(DATA / "schedule")
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: workers would fight over a file.
 
 # Signing in
 
@@ -170,6 +174,7 @@ AUTH_PASSWORD_VALIDATORS = [
         "OPTIONS": {"min_length": 12},
     },
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
@@ -179,6 +184,14 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_USER_MODEL_EMAIL_FIELD = None
+# Failed sign-ins are counted here. In the data folder, all web processes share the count.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": DATA / "cache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -1,4 +1,5 @@
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -45,6 +46,12 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         # The page stays as it is, with all that was typed, and its script shows the message.
         return HttpResponse(str(refusal), "text/plain; charset=utf-8", status=refusal.status)
     return render(request, "site/refused.html", {"refusal": refusal}, status=refusal.status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        return refuse(request, Refusal("To be reached by this name, set CLAIMDESK_URL to it."))
+    return refuse(request, Refusal("The request is malformed, or has too many fields."))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

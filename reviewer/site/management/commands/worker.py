@@ -4,6 +4,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
+from reviewer.jobs import outbox
+
 
 class Command(BaseCommand):
     help = "Run the Celery worker and its schedule."
@@ -16,5 +18,6 @@ class Command(BaseCommand):
             raise CommandError("Set REDIS_URL. Without Redis, `claimdesk serve` runs the jobs.")
         from reviewer.site.celery import app
 
+        outbox.resume()
         connection.close()  # The worker forks, and a connection cannot be shared.
         app.worker_main(["worker", "--beat", f"--concurrency={concurrency}", "--loglevel=WARNING"])

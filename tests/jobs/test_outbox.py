@@ -1,0 +1,124 @@
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from reviewer.jobs import outbox
+from reviewer.jobs.models import Job
+from tests import workspace
+from tests.jobs import work
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    def move_the_clock(duration=timedelta(hours=1)):
+        later = timezone.now() + duration
+        monkeypatch.setattr(timezone, "now", lambda: later)
+
+    return move_the_clock
+
+
+def keep_failing(wait):
+    job = outbox.enqueue(work.fail)
+    for _ in range(outbox.MOST_ATTEMPTS + 2):
+        outbox.run_due()
+        wait()
+    return Job.objects.get(pk=job.pk)
+
+
+def kill_the_worker_during(job):
+    with pytest.raises(SystemExit):
+        outbox.run(job.pk)
+
+
+def test_a_job_delivered_twice_runs_once():
+    job = outbox.enqueue(work.note, word="once")
+    outbox.run(job.pk)
+    outbox.run(job.pk)
+    assert work.done == ["once"]
+    assert not Job.objects.exists()
+
+
+def test_a_job_is_rolled_back_with_its_cause(django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks() as announcements, transaction.atomic():
+        outbox.enqueue(work.note, word="never")
+        transaction.set_rollback(True)
+    outbox.run_due()
+    assert (work.done, announcements) == ([], [])
+
+
+def test_a_failing_job_does_not_hold_up_the_next():
+    outbox.enqueue(work.fail)
+    outbox.enqueue(work.note, word="next")
+    outbox.run_due()
+    assert work.done == ["next"]
+
+
+def test_a_failed_job_is_tried_again_later_and_not_at_once(wait, monkeypatch):
+    outbox.enqueue(work.fail)
+    outbox.run_due()
+    monkeypatch.setattr(work, "fail", lambda: work.note(word="mended"))
+    outbox.run_due()
+    assert work.done == []
+    wait(timedelta(minutes=1))
+    outbox.run_due()
+    assert work.done == ["mended"]
+
+
+def test_a_job_that_keeps_failing_is_given_up_on_but_kept(wait):
+    job = keep_failing(wait)
+    outbox.resume()
+    assert job.attempts == outbox.MOST_ATTEMPTS
+    assert outbox.due_job_ids() == []
+
+
+def test_a_failure_is_recorded_and_logged_without_its_text(caplog):
+    outbox.enqueue(work.fail)
+    outbox.run_due()
+    assert Job.objects.get().error == "ValueError"
+    assert "ValueError" in caplog.text
+    assert "confidential" not in caplog.text
+
+
+def test_a_job_whose_worker_died_is_due_again_when_its_time_is_up(wait):
+    job = outbox.enqueue(work.die)
+    kill_the_worker_during(job)
+    assert outbox.due_job_ids() == []
+    wait(outbox.TIME_TO_FINISH)
+    assert outbox.due_job_ids() == [job.pk]
+
+
+def test_a_runner_that_starts_takes_up_an_interrupted_job_at_once():
+    job = outbox.enqueue(work.die)
+    kill_the_worker_during(job)
+    outbox.resume()
+    assert outbox.due_job_ids() == [job.pk]
+
+
+def test_a_job_that_keeps_killing_its_worker_is_given_up_on(wait):
+    job = outbox.enqueue(work.die)
+    for _ in range(outbox.MOST_ATTEMPTS):
+        kill_the_worker_during(job)
+        wait()
+    outbox.run_due()
+    job.refresh_from_db()
+    assert job.due_at is None
+    assert "worker stopped" in job.error
+
+
+def test_an_admin_sees_a_job_that_kept_failing_and_can_start_it_again(wait):
+    job = keep_failing(wait)
+    admin = workspace.person("admin", "admin")
+    assert "Kept failing" in admin.pages.get("/jobs/").text
+    admin.pages.post(f"/jobs/{job.pk}/retry/")
+    assert outbox.due_job_ids() == [job.pk]
+
+
+def test_only_an_admin_manages_jobs(wait, lead):
+    job = keep_failing(wait)
+    assert lead.pages.get("/jobs/").status_code == 403
+    assert lead.pages.post(f"/jobs/{job.pk}/retry/").status_code == 403
+    assert outbox.due_job_ids() == []
