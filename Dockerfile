@@ -1,0 +1,16 @@
+FROM python:3.11-slim AS build
+RUN python -m venv /opt/claimdesk
+COPY . /source
+RUN /opt/claimdesk/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
+
+FROM python:3.11-slim
+# A new volume takes its owner and mode from this folder.
+RUN useradd --uid 10001 --create-home claimdesk && install -d -o claimdesk -m 700 /data
+COPY --from=build /opt/claimdesk /opt/claimdesk
+ENV PATH=/opt/claimdesk/bin:$PATH CLAIMDESK_DATA=/data PYTHONUNBUFFERED=1
+USER claimdesk
+WORKDIR /home/claimdesk
+VOLUME /data
+EXPOSE 8000
+# On its own, the image runs on SQLite. docker-compose.yml runs it on PostgreSQL and Redis.
+CMD ["claimdesk", "serve", "--host", "0.0.0.0"]
