@@ -12,8 +12,9 @@ const isTyping = (target) => target.matches("textarea, input:not([type=radio], [
 
 // From a request until its reply has been painted. Keys pressed meanwhile are dropped, never
 // queued: they would land on a claim that nobody has seen.
-let busy = false;
+const isBusy = () => $("#desk").ariaBusy === "true";
 let readyAt = 0;
+let wasShortcut = false;
 
 const actions = {
   help: () => $("#help").showModal(),
@@ -21,36 +22,44 @@ const actions = {
   escalate: () => setMode("escalate"),
   cancel: () => setMode("decide"),
   pick: picker.open,
-  unpick: picker.clear,
+  readOn: evidence.readOn,
+  unpick() {
+    picker.clear();
+    actions.picked();
+  },
   picked() {
     picker.close();
-    focusMode();
+    resume();
   },
 };
 
 function setMode(next) {
   $("#claim").dataset.mode = next;
   status.clearFailure();
-  focusMode();
+  // Even with a reason chosen earlier, so that the digit after `r` is never typed as text.
+  if (next === "reject") focus($(".reasons :checked") ?? field("reason")[0]);
+  else resume();
 }
 
-function focusMode() {
-  if (mode() === "escalate") field("note").focus();
-  else if (mode() === "decide") $("[data-focus]").focus({ preventScroll: true });
-  else if (field("reason").value) focusCorrection();
-  else field("reason")[0].focus();
+function resume() {
+  if (mode() === "decide") focus($("[data-focus]"));
+  else if (mode() === "escalate") focus(field("note"));
+  else focus(field("reason").value ? field("correction") : field("reason")[0]);
+}
+
+function focus(element) {
+  element.focus({ preventScroll: true });
   $("#claim")?.scrollIntoView({ block: "nearest" });
-}
-
-function focusCorrection() {
-  const correction = field("correction");
-  correction.focus();
-  if (correction.value === correction.defaultValue) correction.select();
+  if (!element.matches("textarea")) return;
+  element.scrollIntoView({ block: "nearest" });
+  // Typing replaces the prefilled claim, but continues the reviewer's own words.
+  const isPrefilled = element.value === $("#claim-text").textContent;
+  element.setSelectionRange(isPrefilled ? 0 : element.value.length, element.value.length);
 }
 
 function afterReasonChosen() {
   if (field("reason").value === "wrong_citation" && !picker.hasChosen()) picker.open();
-  else focusCorrection();
+  else resume();
 }
 
 function onKeyWhileDeciding(event) {
@@ -58,13 +67,13 @@ function onKeyWhileDeciding(event) {
   if (key === "arrowdown" || key === "arrowup") {
     if (event.target.closest("#exhibits")) return;
     event.preventDefault();
-    evidence.scroll(key === "arrowdown" ? 1 : -1);
+    evidence.scrollBy(key === "arrowdown" ? 90 : -90);
   } else if (key.length === 1) {
     const button = $(`#desk [data-key="${CSS.escape(key)}"]`);
     const action = { "?": actions.help, "/": $("#claim") && actions.pick }[key];
-    if (!button && !action) return;
+    if (!button?.offsetParent && !action) return;
     event.preventDefault();
-    if (!event.repeat) button ? button.click() : action();
+    button ? button.click() : action();
   }
 }
 
@@ -89,9 +98,14 @@ document.addEventListener("keydown", (event) => {
   const shortcutOfTheBrowser = event.metaKey || event.altKey || (event.ctrlKey && event.key !== "Enter");
   if (shortcutOfTheBrowser || event.isComposing || $("#help").open) return;
   const presses = event.key === "Enter" || (event.key === " " && !isTyping(event.target));
-  if (busy || event.timeStamp < readyAt || (event.repeat && presses)) {
+  if (event.repeat && !event.key.startsWith("Arrow")) {
+    // A held shortcut acts once, and does not type into the field that it opened.
+    if (presses || wasShortcut) event.preventDefault();
+    return;
+  }
+  if (isBusy() || event.timeStamp < readyAt) {
     if (presses) event.preventDefault();
-  } else if (picker.isOpen()) {
+  } else if (picker.isOpen() && !event.target.closest("[data-in=reject], [data-in=escalate]")) {
     if (picker.onKey(event)) {
       event.preventDefault();
       actions.picked();
@@ -101,18 +115,24 @@ document.addEventListener("keydown", (event) => {
   } else {
     onKeyInPanel(event);
   }
+  wasShortcut = event.defaultPrevented;
 });
 
-// Capturing, to come before htmx. The second click of a double click could hit the next claim.
+// Capturing, to come before htmx. The second click of a double click would hit whatever the first
+// one brought up, such as the next claim.
 document.addEventListener(
   "click",
   (event) => {
-    const button = event.target.closest("button");
-    if (button?.closest("#desk") && (busy || event.detail > 1)) {
+    const control = event.target.closest("button, .button, .reasons label");
+    if (!control) return;
+    const isSecond = event.detail > 1 && !control.closest("#options, #below");
+    if (control.closest("#desk") && (isBusy() || isSecond)) {
       event.preventDefault();
       event.stopPropagation();
-    } else if (button) {
-      actions[button.dataset.action]?.();
+    } else if (event.target.name === "reason") {
+      if (event.detail) afterReasonChosen(); // Arrow keys click too, and only pass through.
+    } else {
+      actions[control.dataset.action]?.();
     }
   },
   true,
@@ -120,8 +140,6 @@ document.addEventListener(
 
 document.addEventListener("pointerup", ({ target }) => {
   if (mode() !== "reject") return;
-  // After the click that follows has ticked the reason.
-  if (target.closest(".reasons label")) setTimeout(afterReasonChosen);
   const words = target.closest("#claim-text") && getSelection().toString().trim();
   if (words) {
     field("failing_words").value = words;
@@ -133,7 +151,6 @@ const isSaving = (detail) => detail.requestConfig.verb === "post";
 
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.target.id === "options") return;
-  busy = true;
   $("#desk").ariaBusy = "true";
   if (isSaving(detail)) status.show("", "Saving…", "");
 });
@@ -146,7 +163,8 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
 for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(failure, ({ detail }) => {
-    status.showFailure(detail.xhr, { saving: isSaving(detail) });
+    status.showFailure(detail.xhr, { saving: isSaving(detail), sender: detail.elt });
+    if (detail.target.id === "options") return;
     // Evidence that could not be shown must not be decided on.
     if (detail.target.id === "exhibits") picker.open();
     ready();
@@ -164,17 +182,17 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   } else {
     return;
   }
+  $("#desk").ariaBusy = "true";
   requestAnimationFrame(ready);
 });
 
 function arrive() {
   $("#claim")?.scrollIntoView({ block: "center" });
-  focusMode();
+  resume();
   evidence.reveal();
 }
 
 function ready() {
-  busy = false;
   readyAt = performance.now();
   $("#desk").ariaBusy = null;
 }

@@ -1,24 +1,67 @@
-// Bringing each highlight into view.
+// Bringing each highlight into view, and saying so when one lies below the fold.
 
-const panes = () => [...document.querySelectorAll("#exhibits .text")];
+const SURROUNDINGS = 110; // Pixels of text around a highlight that a stacked citation keeps.
+
+const $ = (selector) => document.querySelector(selector);
+const box = (element) => element.getBoundingClientRect();
+const exhibits = () => [...document.querySelectorAll(".exhibit")];
+const paneOf = (exhibit) => exhibit.querySelector(".text");
+
+function highlight(exhibit) {
+  const marks = [...exhibit.querySelectorAll("mark")];
+  const parts = marks.length ? marks : [paneOf(exhibit)];
+  const [top, bottom] = [box(parts[0]).top, box(parts.at(-1)).bottom];
+  return { top, bottom, height: bottom - top };
+}
+
+// Cited words are never hidden in a pane within the stack: the stack scrolls instead.
+function makeRoom(exhibit) {
+  const text = Math.min(highlight(exhibit).height + SURROUNDINGS, paneOf(exhibit).scrollHeight);
+  exhibit.style.minHeight = `${box(exhibit.querySelector(".head")).height + text + 1}px`;
+}
+
+function centre(exhibit) {
+  const pane = paneOf(exhibit);
+  const [view, marked] = [box(pane), highlight(exhibit)];
+  const suggestion = pane.querySelector("mark u");
+  const { top, height } = suggestion && marked.height > view.height ? box(suggestion) : marked;
+  // A little above the middle: exceptions tend to follow a rule.
+  pane.scrollTop += top - view.top - Math.max((view.height - height) * 0.4, 8);
+}
 
 export function reveal() {
-  document.querySelector("#exhibits")?.scrollTo(0, 0);
-  for (const pane of panes()) {
-    const marks = [...pane.querySelectorAll("mark")].map((mark) => mark.getBoundingClientRect());
-    if (!marks.length) continue;
-    const view = pane.getBoundingClientRect();
-    let [top, bottom] = [marks[0].top, marks.at(-1).bottom];
-    const suggestion = pane.querySelector("mark u")?.getBoundingClientRect();
-    if (suggestion && bottom - top > view.height) ({ top, bottom } = suggestion);
-    // A little above the middle: exceptions tend to follow a rule.
-    const room = Math.max((view.height - (bottom - top)) * 0.4, 8);
-    pane.scrollTop += top - view.top - room;
-  }
+  if (exhibits().length > 1) exhibits().forEach(makeRoom);
+  exhibits().forEach(centre);
+  $("#exhibits")?.scrollTo(0, 0);
+  announceFold();
 }
 
-export function scroll(direction) {
-  const stack = document.querySelector("#exhibits");
-  const overflows = stack && stack.scrollHeight > stack.clientHeight + 1;
-  for (const pane of overflows ? [stack] : panes()) pane.scrollBy(0, direction * 90);
+const isCutOff = (exhibit) =>
+  Math.min(highlight(exhibit).bottom, box(exhibit).bottom + 2) > box($("#exhibits")).bottom + 1;
+const isAhead = (exhibit, index) => index > 0 && box(exhibit).top > box($("#exhibits")).top + 1;
+const below = () => exhibits().filter(isAhead).filter(isCutOff);
+
+function announceFold() {
+  const [sign, count] = [$("#below"), below().length];
+  if (!sign) return;
+  sign.hidden = !exhibits().some(isCutOff);
+  sign.textContent = count
+    ? `↓ ${count} more citation${count > 1 ? "s" : ""} below`
+    : "↓ This citation continues below";
 }
+
+export function scrollBy(pixels) {
+  const stack = $("#exhibits");
+  const overflows = stack && stack.scrollHeight > stack.clientHeight + 1;
+  for (const pane of overflows ? [stack] : exhibits().map(paneOf)) pane.scrollBy(0, pixels);
+}
+
+// To the next citation, but never past words that have not been in view.
+export function readOn() {
+  const view = box($("#exhibits"));
+  const next = exhibits().find(isCutOff);
+  scrollBy(below().includes(next) ? box(next).top - view.top : view.height * 0.7);
+}
+
+addEventListener("resize", reveal);
+addEventListener("scroll", announceFold, { capture: true, passive: true });

@@ -1,8 +1,14 @@
 // Choosing other evidence. What is ticked is kept in the claim's form, so it outlasts a search.
 
+import * as status from "./status.js";
+
 const $ = (selector) => document.querySelector(selector);
 const chosen = () => [...document.querySelectorAll("#chosen input")];
 const boxes = () => [...document.querySelectorAll("#options input")];
+
+// The list is inert until it answers what is in the search field. A key that would enter it waits.
+let enterWhenListed = false;
+let pause;
 
 export const isOpen = () => $("#picker")?.hidden === false;
 export const hasChosen = () => chosen().length > 0;
@@ -11,7 +17,13 @@ export function open() {
   $("#picker").hidden = false;
   $("#exhibits").hidden = true;
   $("#search").focus();
-  if (!$("#options").hasChildNodes()) htmx.trigger("#search", "look");
+  enterWhenListed = false;
+  if ($("#options").inert) look();
+}
+
+function look() {
+  clearTimeout(pause);
+  $("#search")?.dispatchEvent(new Event("look"));
 }
 
 export function close() {
@@ -23,21 +35,25 @@ export function close() {
 export function clear() {
   for (const input of chosen()) input.remove();
   showChosen();
-  close();
 }
 
 // Returns true when the key finishes the choosing.
 export function onKey(event) {
   const { key, target } = event;
   const index = boxes().indexOf(target);
-  if (key === "ArrowDown" || key === "ArrowUp") {
+  if (target === $("#search") && (key === "ArrowDown" || key === "Enter")) {
+    event.preventDefault();
+    enterWhenListed = $("#options").inert;
+    if (!enterWhenListed) startingBox()?.focus();
+    else if (key === "Enter") look();
+  } else if (key === "ArrowDown" || key === "ArrowUp") {
     event.preventDefault();
     const next = index < 0 ? startingBox() : boxes()[index + (key === "ArrowDown" ? 1 : -1)];
     (next ?? (key === "ArrowUp" ? $("#search") : target)).focus();
   } else if (key === "/" && target !== $("#search")) {
     event.preventDefault();
     $("#search").select();
-  } else if (key === "Enter" && index >= 0 && !event.repeat) {
+  } else if (key === "Enter" && index >= 0) {
     if (!target.checked) target.click();
     return true;
   }
@@ -53,6 +69,15 @@ function showChosen() {
   for (const each of document.querySelectorAll("[data-evidence-summary]")) each.textContent = summary;
 }
 
+document.addEventListener("input", ({ target }) => {
+  if (target.id !== "search") return;
+  htmx.trigger("#picker", "htmx:abort");
+  $("#options").inert = true;
+  enterWhenListed = false;
+  clearTimeout(pause);
+  pause = setTimeout(look, 150);
+});
+
 document.addEventListener("change", ({ target }) => {
   if (!target.matches("#options input")) return;
   chosen().find((input) => input.value === target.value)?.remove();
@@ -65,8 +90,11 @@ document.addEventListener("change", ({ target }) => {
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id !== "options") return;
+  target.inert = false;
+  status.clearFailure();
   showChosen();
   target.scrollTop = 0;
   $("#options [data-start-here]")?.scrollIntoView({ block: "center" });
-  if (document.activeElement === document.body) startingBox()?.focus();
+  if (enterWhenListed || document.activeElement === document.body) startingBox()?.focus();
+  enterWhenListed = false;
 });

@@ -16,7 +16,11 @@ export function announce() {
   document.querySelector("#announcer").textContent = words.trim();
 }
 
-export function showFailure(xhr, { saving }) {
+export function showFailure(xhr, { saving, sender }) {
+  // Unless only the form was at fault, the last decision may no longer be the one that Undo names.
+  if (sender === part("undo")) sender.dataset.undo = "again";
+  else if (saving && xhr.status !== 422) part("undo")?.remove();
+
   const refused = xhr.status < 500 && xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   if (refused) {
     show("bad", saving ? "✕ Not saved" : "✕ Failed", xhr.responseText);
