@@ -10,8 +10,6 @@ from django.utils import timezone
 from reviewer.refusals import Invalid
 
 _YEAR_FIRST = re.compile(r"\d{4}")
-# The parser would read 2026-13-01 as 13 January.
-_NO_SUCH_MONTH = re.compile(r"\d{4}[-/. ]?(1[3-9]|[2-9]\d)[-/. ]?\d")
 # A part that the text leaves out is taken from the default, so the two readings then differ.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
 
@@ -29,7 +27,7 @@ def parse_moment(text: str) -> datetime:
         whole = moment == again and str(moment.year) in text and 1900 <= moment.year < 3000
     except (ValueError, ArithmeticError):
         whole = False
-    if not whole or _NO_SUCH_MONTH.match(text):
+    if not whole:
         raise Invalid(f"{text[:40]!r} is not a whole date. Write it like 2026-03-01.")
     if day_first != moment:
         raise AmbiguousDate(
