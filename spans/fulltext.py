@@ -9,12 +9,14 @@ from django.db import connection
 from django.db.models import BooleanField
 from django.db.models.expressions import RawSQL
 
-_TERMS_AS_VECTOR = "array_to_tsvector(string_to_array(btrim({}), ' '))"
-
 _INSTALL = {
     "postgresql": [
+        # The true cost. Taking it for cheap, the planner would run it on every row and skip the index.
+        "CREATE OR REPLACE FUNCTION spans_vector(terms text) RETURNS tsvector"
+        " LANGUAGE plpgsql IMMUTABLE COST 100000"
+        " AS $$ BEGIN RETURN array_to_tsvector(string_to_array(btrim(terms), ' ')); END $$",
         "CREATE INDEX IF NOT EXISTS spans_fulltext ON spans_searchentry"
-        f" USING gin ({_TERMS_AS_VECTOR.format('terms')})"
+        " USING gin (spans_vector(terms)) WITH (gin_pending_list_limit = 512)",
     ],
     "sqlite": [
         "CREATE VIRTUAL TABLE IF NOT EXISTS spans_fulltext USING fts5"
@@ -39,7 +41,7 @@ def has_all_of_any(term_sets: Iterable[Iterable[str]]) -> RawSQL:
     """A condition on `SearchEntry`: it holds every term of at least one of the sets."""
     if connection.vendor == "postgresql":
         quoted, both, either = "'{}'", " & ", " | "
-        sql = f"{_TERMS_AS_VECTOR.format('spans_searchentry.terms')} @@ %s::tsquery"
+        sql = "spans_vector(spans_searchentry.terms) @@ %s::tsquery"
     else:
         quoted, both, either = '"{}"', " AND ", " OR "
         sql = "spans_searchentry.id IN (SELECT rowid FROM spans_fulltext(%s))"
