@@ -18,9 +18,14 @@ _LABELS = re.compile(
     re.IGNORECASE,
 )
 _ENDS_NUPUNKT_MISSES = re.compile(
-    r"[。！？｡؟۔।॥][。！？｡؟۔।॥」』）】》”’»)]*"  # CJK, Arabic and Hindi
+    r"(?:[。！？｡؟۔।॥]|(?<=[\u3040-\u9fff])[!?])"  # CJK, Arabic and Hindi,
+    r"[。！？｡؟۔।॥!?」』）】》”’»)]*(?:\[\w{1,20}\])*"  # with closing marks and footnote marks
     r"|(?<=[\u0621-\u065f]{2})\.(?=\s)"  # A full stop after an Arabic word
     r"|(?<=[.!?])\[\w{1,20}\](?=\s+[A-Z])"  # A footnote mark after the full stop
+)
+_GOES_ON = re.compile(
+    r"(?=[，、；：،؛])|(?<=[！？!?]》)"  # After a quoted exclamation, or a book's title
+    r"|(?<=[\u0621-\u064a]\.)(?<!\w\w\.)(?<!\d \w\.)"  # One Arabic letter: a label or "Dr."
 )
 _UP_TO_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 _NON_SPACE = re.compile(r"\S")
@@ -33,7 +38,8 @@ def sentence_ranges(text: str) -> list[tuple[int, int]]:
     ranges: list[tuple[int, int]] = []
     start = previous_end = 0
     for end in sorted(ends - {len(text)}):
-        if not _LABELS.fullmatch(text, previous_end, end) and not _inside_character(text, end):
+        goes_on = _LABELS.fullmatch(text, previous_end, end) or _GOES_ON.match(text, end)
+        if not goes_on and not _inside_character(text, end):
             ranges += bounded_ranges(text, start, end)
             start = end
         previous_end = end

@@ -22,7 +22,7 @@ def decode(data: bytes, declared: str | None = None) -> str:
         include_encodings=(*_UNICODE, declared) if declared else (*_UNICODE, *_ORDINARY),
         max_bytes=len(data),
         prefer_superset=True,
-        no_match_encoding=None,
+        no_match_encoding=declared,
     )["encoding"]
     if encoding is None:
         raise Unreadable("The file is binary, or in an unsupported encoding. Save it as UTF-8.")

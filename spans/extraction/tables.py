@@ -6,6 +6,7 @@ from spans.extraction.writer import Writer
 
 # Merged cells multiply text, so these keep a small file from making a huge one.
 _MAX_MERGED_COLUMNS = 64
+_MAX_MERGED_ROWS = 500
 _MAX_REPEATED_LENGTH = 200
 
 
@@ -38,7 +39,7 @@ class Table:
     def begin_cell(self, columns: int = 1, rows: int = 1) -> None:
         self._continue_merged_cells()
         columns = max(1, min(columns, _MAX_MERGED_COLUMNS))
-        cell = _Cell(columns, self._row + rows - 1, len(self._writer.runs))
+        cell = _Cell(columns, self._row + min(rows, _MAX_MERGED_ROWS) - 1, len(self._writer.runs))
         if self._column < _MAX_MERGED_COLUMNS:
             self._latest[self._column] = cell
         self._enter(cell)

@@ -6,6 +6,7 @@ from io import SEEK_END, StringIO
 from spans.extraction.result import Block, BlockKind, Extracted, SetAside, SourceRun
 
 _SPACES = re.compile(r"\s+")
+_MAX_REPEATED_RUNS = 100_000
 
 
 class Writer:
@@ -20,6 +21,7 @@ class Writer:
         self._block_start: int | None = None
         self._separators: list[str] = []
         self._after_superscript = False
+        self._repeated_runs = 0
 
     @property
     def in_row(self) -> bool:
@@ -52,7 +54,10 @@ class Writer:
             self.separate(after)
 
     def repeat(self, runs: list[SourceRun]) -> None:
-        """Write consecutive runs again, with the same origins."""
+        """Write consecutive runs again, with the same origins, unless that is overdone."""
+        self._repeated_runs += len(runs)
+        if self._repeated_runs > _MAX_REPEATED_RUNS:
+            return
         self._text.seek(runs[0].start)
         text = self._text.read(runs[-1].end - runs[0].start)
         self._text.seek(0, SEEK_END)

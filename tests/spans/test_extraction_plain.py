@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spans.extraction import Unreadable, extract
+from spans.extraction import MAX_BYTES, Unreadable, extract
 
 FRENCH = "Les frais de déplacement sont remboursés à 50 € près, hors d’œuvre compris."
 
@@ -23,8 +23,47 @@ def test_common_encodings_are_read_without_their_byte_order_mark(text, encoding)
     assert extract(text.encode(encoding), "policy.txt").text == text
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Командировочные расходы возмещаются при наличии чеков.", "cp1251"),
+        ("Командировочные расходы возмещаются при наличии чеков.", "koi8-r"),
+        ("Koszty podróży służbowej są zwracane po złożeniu wniosku.", "cp1250"),
+        ("Cestovní náhrady se vyplácejí po předložení účtenek.", "cp1250"),
+        ("Τα έξοδα ταξιδιού επιστρέφονται με την προσκόμιση αποδείξεων.", "cp1253"),
+        ("Seyahat masrafları, fiş ibraz edildiğinde çalışana ödenir.", "cp1254"),
+        ("يتم تعويض نفقات السفر عند تقديم الإيصالات.", "cp1256"),
+        ("出張の費用は、領収書を提出すると精算されます。", "shift_jis"),
+        ("出差费用在提交收据后予以报销，需要经理批准。", "gbk"),
+        ("出差費用在提交收據後予以報銷，需要經理批准。", "big5"),
+        ("출장 비용은 영수증을 제출하면 환급됩니다.", "euc-kr"),
+        ("Fares need approval.", "utf-16-le"),
+        ("Plain words. " * 20_000 + "One café.", "cp1252"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_legacy_encodings_are_recognised(text, encoding):
+    assert extract(text.encode(encoding), "policy.txt").text == text
+
+
+def test_a_file_over_the_size_limit_is_refused():
+    with pytest.raises(Unreadable, match="limit is 100 MB"):
+        extract(bytes(MAX_BYTES + 1), "policy.txt")
+
+
+@pytest.mark.parametrize(
+    ("filename", "size", "is_isolated"),
+    [("a.txt", 9, False), ("a.md", 9, False), ("a.md", 200_000, True), ("a.html", 9, True)],
+)
+def test_only_small_text_is_read_in_this_process(monkeypatch, filename, size, is_isolated):
+    calls = []
+    monkeypatch.setattr("spans.extraction.isolated", lambda f, data: calls.append(f) or f(data))
+    extract(b"a" * size, filename)
+    assert bool(calls) == is_isolated
+
+
 @settings(derandomize=True, deadline=None)
-@given(st.text(st.characters(codec="utf-8", exclude_characters="\0")))
+@given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"])))
 def test_valid_utf8_is_never_taken_for_something_else(tail):
     assert extract(f"😀{tail}".encode(), "policy.txt").text == f"😀{tail}"
 
@@ -35,9 +74,11 @@ def test_valid_utf8_is_never_taken_for_something_else(tail):
         (b"", "a.txt", "empty"),
         (b" \r\n", "a.txt", "empty"),
         (b"\xef\xbb\xbf", "a.md", "empty"),
-        (b"a\0b", "a.txt", "NUL"),
+        (b"a\0b", "a.txt", "binary"),
+        ("Cut short: é é é".encode()[:-1], "a.txt", "cut short"),
         (b"\x89PNG\x81\x8d\x90", "a.md", "binary"),
-        (b"Text.", "a.docx", "not supported"),
+        (b"Text.", "a.xlsx", "not supported"),
+        (b"Text.", "a.doc", "old Word format"),
     ],
 )
 def test_a_refusal_names_its_cause(data, filename, cause):

@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spans.extraction import extract
+from spans.extraction.split import split_spans
 from spans.sentences import MAX_LENGTH, sentence_ranges
 
 
@@ -25,6 +27,8 @@ def sentences(text):
         ["Meals are covered.[1]", "Alcohol is not."],
         ["出差需要批准。", "他说：“可以。”", "谢谢！"],
         ["هل السفر مسموح؟", "نعم السفر مسموح.", "شكرا"],
+        ["需要批准!", "保留收据?", "见附件。[1]", "他说“不行！”，然后读了《为什么？》一书。"],
+        ["أ. قال أ.د. محمد ذلك.", "صدر عام 1990 م.", "المبلغ ٥٠٠.", "ثم ذهب"],
         ["यात्रा की अनुमति है।", "रसीद रखें।"],
     ],
 )
@@ -34,6 +38,19 @@ def test_sentences_end_where_a_reader_would_end_them(expected):
 
 def test_chinese_needs_no_space_between_sentences():
     assert sentences("需要批准。保留收据。") == ["需要批准。", "保留收据。"]
+
+
+@pytest.mark.parametrize(
+    ("name", "stop"), [("w3c-code-of-conduct-zh.html", "。"), ("arabic-prose.pdf", ".")]
+)
+def test_real_chinese_and_arabic_is_cut_at_every_full_stop_and_nowhere_else(corpus, name, stop):
+    extracted = extract((corpus / "files" / name).read_bytes(), name)
+    pieces = split_spans(extracted)
+    assert len(pieces) > len(extracted.blocks)
+    for piece in pieces:
+        sentence = extracted.text[piece.start : piece.end].rstrip("”）")
+        assert stop not in sentence[:-1]
+        assert piece.end == extracted.blocks[piece.block].end or sentence[-1] in f"{stop}.！？?"
 
 
 def test_a_line_break_does_not_end_a_sentence():

@@ -124,7 +124,7 @@ class HtmlReader:
             self._begin_table_part(table, token, depth)
         elif tag in LISTS:
             self._open_list(token)
-        elif tag in ("li", "dt", "dd"):
+        elif tag in ("li", "dd") or (tag == "dt" and not self._lists.numbered):
             self._begin_item(token)
         elif tag == "br":
             self._break_line()

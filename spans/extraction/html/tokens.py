@@ -46,13 +46,19 @@ def html_tokens(fragment: str, offset: int = 0) -> Iterator[Token]:
     def start_of(token: turbohtml.Token | None) -> int:
         return line_starts[token.line - 1] + token.col if token else offset + len(fragment)
 
-    tokens = turbohtml.tokenize(with_stable_offsets(fragment), resolve_references=False)
+    markup = with_stable_offsets(fragment)
+    tokens = turbohtml.tokenize(markup, resolve_references=False, capture_source=True)
     for token, following in pairwise(chain(tokens, [None])):
         assert token is not None
+        start, end = start_of(token), start_of(following)
+        # What the parser drops, such as a tag that never ends, lies between two tokens.
+        written = token.source or token.data
+        if written and markup.startswith(written, start - offset):
+            end = start + len(written)
         yield Token(
             kind=_KINDS.get(token.type, "comment"),
-            start=start_of(token),
-            end=start_of(following),
+            start=start,
+            end=end,
             tag=token.tag or "",
             attributes={name: value or "" for name, value in token.attrs or ()},
             text=token.data or "",
