@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
 _WRAPPERS = ("sdt", "sdtContent", "customXml", "ins", "moveTo", "AlternateContent", "Choice")
+_TEXTS = ("t", "delText")
 _INTEGER = re.compile(r"-?[0-9]{1,9}")
 
 
@@ -30,9 +31,10 @@ def parse(xml: bytes, offset: int = 0) -> Node:
 
     def text(data: str) -> None:
         node = path[-1]
-        if node.text is None:
-            node.start = offset + parser.CurrentByteIndex
-        node.text = (node.text or "") + data
+        if node.tag in _TEXTS:
+            if node.text is None:
+                node.start = offset + parser.CurrentByteIndex
+            node.text = (node.text or "") + data
 
     def end(name: str) -> None:
         path.pop().end = offset + parser.CurrentByteIndex
@@ -82,9 +84,9 @@ def is_on(setting: str | None) -> bool:
 def words(node: Element) -> str:
     """All the text inside, deleted or not."""
     parts = (
-        part.text or "" if part.tag in ("t", "delText") else " "
+        part.text or "" if part.tag in _TEXTS else " "
         for part in node.iter()
-        if part.tag in ("t", "delText", "p", "tab", "br")
+        if part.tag in (*_TEXTS, "p", "tab", "br")
     )
     return " ".join("".join(parts).split())
 
