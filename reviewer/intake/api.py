@@ -5,6 +5,7 @@ from pydantic import BaseModel
 
 from reviewer.accounts.actors import TokenRequest, as_assistant
 from reviewer.answers.access import access_answer
+from reviewer.answers.api import router as answers_router
 from reviewer.answers.outputs import AnswerOut, ClaimOut, Presenter
 from reviewer.intake.drafts import draft_answers
 from reviewer.intake.inputs import AnswerIn
@@ -18,7 +19,7 @@ class Blocked(Invalid):
     def __init__(self, answer: AnswerOut) -> None:
         codes = {each.code.value for claim in answer.claims for each in claim.violations}
         super().__init__(f"The gate blocked this answer: {', '.join(sorted(codes))}.")
-        self.members = {"answer": answer.model_dump(mode="json")}
+        self.members = {"answer": answer.model_dump()}
 
 
 class CheckOut(BaseModel):
@@ -37,7 +38,8 @@ class CheckedAnswerOut(AnswerOut):
     claims: list[CheckedClaimOut]  # type: ignore[assignment]
 
 
-@router.post("/answers", response={200: AnswerOut, 201: AnswerOut})
+# On the router that lists answers: Django gives an address to the first router that has it.
+@answers_router.post("/answers", response={200: AnswerOut, 201: AnswerOut})
 def submit_answer(request: TokenRequest, body: AnswerIn) -> Status[AnswerOut]:
     """Send an answer through the gate. If it is blocked, the 422 problem holds it as `answer`."""
     assistant = as_assistant(request.auth)
