@@ -16,7 +16,7 @@ def _web_address(url: str) -> str:
 
 
 WebAddress = Annotated[Text, AfterValidator(_web_address)]
-Offset = Annotated[int, Field(ge=0)]
+Offset = Annotated[int, Field(ge=0, lt=2**63)]
 VersionNumber = Annotated[int, Field(ge=0, le=10**9)]
 
 

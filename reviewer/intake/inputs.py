@@ -13,6 +13,7 @@ from reviewer.intake.prose import split_prose
 from reviewer.schemas import Input, LongText, Name, NotBlank, Text
 
 MOST_CLAIMS = 500
+MOST_CITED_CHARACTERS = 10_000_000
 LARGEST_METADATA = 64 * 1024
 
 
@@ -61,8 +62,9 @@ class AnswerIn(Input):
     @field_validator("answered_at")
     @classmethod
     def is_plausible(cls, moment: datetime | None) -> datetime | None:
-        if moment and not 1900 <= moment.year < 3000:
-            raise ValueError("must be between the years 1900 and 2999")
+        # A number is read as seconds since 1970, which 20270102 or a spreadsheet's date is not.
+        if moment and not 2000 <= moment.year < 3000:
+            raise ValueError("must be in the years 2000 to 2999, like 2027-01-02T09:30:00Z")
         return moment and moment.astimezone(UTC)
 
     @field_validator("metadata")
@@ -80,6 +82,14 @@ class AnswerIn(Input):
             raise ValueError("two sources have the same id")
         if len(self.all_claims) > MOST_CLAIMS:
             raise ValueError(f"the text has more than {MOST_CLAIMS} sentences")
+        # Each citation searches its passage and may store all of it, however small the request.
+        lengths = {source.id: len(source.text or "") for source in self.sources}
+        cited = (each.source for claim in self.all_claims for each in claim.citations)
+        if sum(lengths.get(name or "", 0) for name in cited) > MOST_CITED_CHARACTERS:
+            raise ValueError(
+                f"the passages, counted once for each citation, exceed {MOST_CITED_CHARACTERS:,} "
+                "characters: send shorter ones"
+            )
         return self
 
     @cached_property
