@@ -21,6 +21,7 @@ _NUMBER = (
     r"twenty|thirty|forty|sixty|ninety)"
 )
 _PERIOD = rf"{_NUMBER}[ -](?:\w+ )?(?:minute|hour|day|week|month|year)s?"
+_CURRENCY = r"(?:usd|eur|gbp|chf|jpy|cny|inr|cad|aud)"
 _MONTH = (
     r"(?:january|february|march|april|may|june|july|august|september|october|november|december)"
 )
@@ -34,7 +35,8 @@ _RULES = {
         r"|deadline|no later than|expires?|lapses?)\b"
     ),
     Kind.AMOUNT: (
-        rf"[$€£¥] ?\d|\d ?[%€]|\b(?:{_NUMBER} (?:dollars|euros|pounds|percent)|{_PERIOD})\b"
+        rf"(?:[$€£¥₹]|\b{_CURRENCY}) ?\d|\d ?(?:[%€]|{_CURRENCY}\b)"
+        rf"|\b(?:{_NUMBER} (?:dollars|euros|pounds|percent)|{_PERIOD})\b"
     ),
     Kind.ELIGIBILITY: (
         r"\b(?:(?:in)?eligib\w+|entitled|qualif(?:y|ies)|appl(?:y|ies) (?:only )?to)\b"
