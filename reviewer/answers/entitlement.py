@@ -1,3 +1,8 @@
+from collections import defaultdict
+from collections.abc import Collection
+
+from django.db.models import Value
+
 from reviewer.accounts.models import Assistant
 from reviewer.answers.models import Answer
 from spans.models import Document, Readership
@@ -11,7 +16,28 @@ class Entitlements:
 
     def __init__(self) -> None:
         self._open: dict[frozenset[str], set[str]] = {}
-        self._assistants: dict[int, Assistant] = {}
+        self._user_groups: dict[int, frozenset[str]] = {}
+
+    def preload(self, answers: Collection[Answer]) -> None:
+        """For a list: two queries, however many assistants and requesters its answers have."""
+        if not answers:
+            return
+        stated = defaultdict(set)
+        rows = Assistant.user_groups.through.objects.filter(
+            assistant__in={answer.assistant_id for answer in answers}
+        )
+        for assistant_id, group in rows.values_list("assistant", "group"):
+            stated[assistant_id].add(group)
+        self._user_groups |= {pk: frozenset(groups) for pk, groups in stated.items()}
+
+        readers = list({self.requester_groups(answer) for answer in answers})
+        first, *rest = (
+            Readership.objects.open_to(groups).values_list("pk", Value(index))
+            for index, groups in enumerate(readers)
+        )
+        self._open |= {groups: set() for groups in readers}
+        for key, index in first.union(*rest, all=True):
+            self._open[readers[index]].add(key)
 
     def may_read(self, groups: frozenset[str], document: Document) -> bool:
         if groups not in self._open:
@@ -23,5 +49,6 @@ class Entitlements:
         return self.may_read(self.requester_groups(answer), document)
 
     def requester_groups(self, answer: Answer) -> frozenset[str]:
-        assistant = self._assistants.setdefault(answer.assistant_id, answer.assistant)
-        return assistant.user_group_names.union(answer.requester_groups)
+        if answer.assistant_id not in self._user_groups:
+            self._user_groups[answer.assistant_id] = answer.assistant.user_group_names
+        return self._user_groups[answer.assistant_id].union(answer.requester_groups)

@@ -71,6 +71,10 @@ class Presenter:
         self._groups = viewer.group_names
         self._entitlements = Entitlements()
 
+    def answers(self, dossiers: list[Dossier]) -> list[AnswerOut]:
+        self._entitlements.preload([dossier.answer for dossier in dossiers])
+        return list(map(self.answer, dossiers))
+
     def answer(self, dossier: Dossier) -> AnswerOut:
         answer, release = dossier.answer, release_of(dossier, self._entitlements)
         return AnswerOut(
