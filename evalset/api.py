@@ -4,7 +4,7 @@ from ninja import Query, Router
 from evalset.cases import CaseFilter, rejections, stream_cases
 from evalset.exporters import exporter_named
 from reviewer.accounts.actors import TokenRequest
-from reviewer.schemas import Name
+from reviewer.schemas import Name, refuse_unknown
 
 router = Router(tags=["Results"])
 
@@ -16,5 +16,6 @@ class ExportQuery(CaseFilter):
 @router.get("/cases/export")
 def export_cases(request: TokenRequest, query: Query[ExportQuery]) -> StreamingHttpResponse:
     """Every standing rejection that your groups may see, as a stream of evaluation cases."""
+    refuse_unknown(request.GET, ExportQuery.model_fields)
     found = rejections(request.auth, query)
     return exporter_named(query.format).respond(stream_cases(found))
