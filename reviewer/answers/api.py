@@ -7,6 +7,7 @@ from reviewer.accounts.actors import TokenRequest
 from reviewer.answers.access import access_answer
 from reviewer.answers.listing import AnswerFilter, list_answers
 from reviewer.answers.outputs import AnswerOut, Presenter
+from reviewer.schemas import refuse_unknown
 
 router = Router(tags=["Answers"])
 
@@ -19,8 +20,9 @@ class AnswersOut(BaseModel):
 @router.get("/answers", response=AnswersOut)
 def get_answers(request: TokenRequest, wanted: Query[AnswerFilter]) -> AnswersOut:
     """Answers, newest first."""
+    refuse_unknown(request.GET, AnswerFilter.model_fields)
     dossiers, next_cursor = list_answers(request.auth, wanted)
-    results = list(map(Presenter(request.auth).answer, dossiers))
+    results = Presenter(request.auth).answers(dossiers)
     return AnswersOut(results=results, next_cursor=next_cursor)
 
 

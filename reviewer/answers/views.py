@@ -15,6 +15,7 @@ from reviewer.schemas import parse_query
 def answers(request: SignedInRequest) -> HttpResponse:
     wanted, entitlements = parse_query(AnswerFilter, request.GET), Entitlements()
     dossiers, next_cursor = list_answers(request.user, wanted)
+    entitlements.preload([dossier.answer for dossier in dossiers])
     context = {
         "rows": [(dossier, release_of(dossier, entitlements)) for dossier in dossiers],
         "next_cursor": next_cursor,

@@ -12,6 +12,7 @@ from reviewer.review import decisions, leases
 from reviewer.review.history import visible_history
 from reviewer.review.inputs import DecisionIn
 from reviewer.review.queue import QueueFilter
+from reviewer.schemas import refuse_unknown
 
 router = Router(tags=["Review"])
 
@@ -46,6 +47,7 @@ class DecisionsOut(BaseModel):
 @router.post("/queue/next", response={200: LeaseOut, 204: None})
 def take_next(request: TokenRequest, wanted: Query[QueueFilter]) -> Status[LeaseOut | None]:
     """Lease the next claim. Asking again before deciding renews the lease."""
+    refuse_unknown(request.GET, QueueFilter.model_fields)
     person = as_person(request.auth)
     lease = leases.take_next(actor=person, wanted=wanted)
     return Status(200, _lease_out(person, lease)) if lease else Status(204, None)
