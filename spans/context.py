@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from spans.excerpts import Excerpt, Line, load_excerpts
+from spans.excerpts import Excerpt, Line, Range, load_excerpts
 from spans.governing import Link, Role
 
 IN_SIGHT = 350  # Characters on each side of the highlight's paragraphs.
@@ -28,6 +28,14 @@ class DistantPart:
     @property
     def caption(self) -> str:
         return _CAPTIONS[self.role]
+
+    @property
+    def range(self) -> Range:
+        return self.lines[0].start, self.lines[-1].end
+
+    @property
+    def page(self) -> int | None:
+        return self.lines[0].page
 
     @property
     def heading(self) -> str:

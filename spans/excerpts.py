@@ -50,6 +50,8 @@ class Block:
     lines: list[Line]
     stretches: list[Stretch]
     in_cited_section: bool
+    opens_mark: bool
+    closes_mark: bool
 
     @property
     def kind(self) -> str:
@@ -76,12 +78,14 @@ class Excerpt:
 
     def blocks(self, underline: Range | None = None) -> list[Block]:
         cited = {line.section for line in self.marked}
+        first, last = (self.marked[0].block, self.marked[-1].block) if cited else (None, None)
         blocks = []
-        for _, group in groupby(self.lines, key=lambda line: line.block):
+        for number, group in groupby(self.lines, key=lambda line: line.block):
             lines = list(group)
             text = "".join(line.text + line.gap for line in lines)
             parts = stretches(text, self.mark, underline, offset=lines[0].start)
-            blocks.append(Block(lines, parts, not cited or lines[0].section in cited))
+            in_section = not cited or lines[0].section in cited
+            blocks.append(Block(lines, parts, in_section, number == first, number == last))
         return blocks
 
 

@@ -6,14 +6,16 @@ Both index the terms that Python made, and neither parses a user's words.
 from collections.abc import Iterable
 
 from django.db import connection
-from django.db.models import BooleanField
+from django.db.models import BooleanField, Case, QuerySet, When
 from django.db.models.expressions import RawSQL
+
+from spans.models import Document, SearchEntry
 
 _INSTALL = {
     "postgresql": [
-        # The true cost. Taking it for cheap, the planner would run it on every row and skip the index.
+        # Written inline it would look cheap, and the planner would run it on every row.
         "CREATE OR REPLACE FUNCTION spans_vector(terms text) RETURNS tsvector"
-        " LANGUAGE plpgsql IMMUTABLE COST 100000"
+        " LANGUAGE plpgsql IMMUTABLE COST 100"
         " AS $$ BEGIN RETURN array_to_tsvector(string_to_array(btrim(terms), ' ')); END $$",
         "CREATE INDEX IF NOT EXISTS spans_fulltext ON spans_searchentry"
         " USING gin (spans_vector(terms)) WITH (gin_pending_list_limit = 512)",
@@ -37,8 +39,16 @@ def install_index() -> None:
             cursor.execute(statement)
 
 
-def has_all_of_any(term_sets: Iterable[Iterable[str]]) -> RawSQL:
-    """A condition on `SearchEntry`: it holds every term of at least one of the sets."""
+def entries_with(
+    term_sets: Iterable[Iterable[str]], *, documents: QuerySet[Document]
+) -> QuerySet[SearchEntry]:
+    """Entries of these documents that hold every term of at least one of the sets."""
+    # As a CASE it cannot become a join, which would search the index once for each document.
+    readable = Case(When(document__in=documents, then=True), default=False)
+    return SearchEntry.objects.filter(_has_all_of_any(term_sets), readable)
+
+
+def _has_all_of_any(term_sets: Iterable[Iterable[str]]) -> RawSQL:
     if connection.vendor == "postgresql":
         quoted, both, either = "'{}'", " & ", " | "
         sql = "spans_vector(spans_searchentry.terms) @@ %s::tsquery"

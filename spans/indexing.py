@@ -1,5 +1,6 @@
 """From a stored file to the rows that describe its text."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from hashlib import sha256
 
@@ -11,7 +12,7 @@ from spans.extraction import Extracted, Unreadable, extract
 from spans.extraction.split import split_spans
 from spans.facts import Fact
 from spans.governing import governing_text
-from spans.models import Content, Document, Extraction, SearchEntry, Span, Version
+from spans.models import Content, Document, Extraction, Page, SearchEntry, Span, Version
 from spans.search.entries import add_entries, search_entries
 
 
@@ -22,6 +23,7 @@ class Index:
     extraction: Extraction
     title: str = ""
     content: Content | None = None
+    pages: list[Page] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     entries: list[SearchEntry] = field(default_factory=list)
 
@@ -30,9 +32,10 @@ class Index:
         whole: list[Fact] = [self.extraction, self.content] if self.content else [self.extraction]
         for fact in whole:
             fact.save(force_insert=True)
+        Page.objects.bulk_create(self.pages, batch_size=200)
         Span.objects.bulk_create(self.spans, batch_size=2000)
         add_entries(document, self.entries)
-        return [*whole, *self.spans]
+        return [*whole, *self.pages, *self.spans]
 
 
 def build_index(version: Version) -> Index:
@@ -50,18 +53,35 @@ def build_index(version: Version) -> Index:
             extractor=extracted.extractor,
             text_sha256=sha256(extracted.text.encode()).hexdigest(),
             pages=extracted.pages,
-            pages_without_text=", ".join(map(str, without_text)),
+            pages_without_text=without_text,
+            ocr_pages=extracted.ocr_pages,
         ),
         content=Content(
             version_id=version.id,
             text=extracted.text,
             source_runs=_json_rows(extracted.source_runs),
-            page_runs=_json_rows(extracted.page_runs),
             set_aside=_json_rows(extracted.set_aside),
         ),
+        pages=_pages(version, extracted),
         spans=spans,
         entries=search_entries(version, extracted, spans),
     )
+
+
+def _pages(version: Version, extracted: Extracted) -> list[Page]:
+    by_page = defaultdict(list)
+    for run in extracted.page_runs:
+        by_page[run.page].append(run)
+    return [
+        Page(
+            version_id=version.id,
+            number=number,
+            start=runs[0].start,
+            end=runs[-1].end,
+            runs=_json_rows(runs),
+        )
+        for number, runs in by_page.items()
+    ]
 
 
 def _spans(version: Version, extracted: Extracted) -> list[Span]:

@@ -119,7 +119,8 @@ class Extraction(Fact):
     extractor = models.CharField(max_length=100, blank=True)
     text_sha256 = models.CharField(max_length=64, blank=True)
     pages = models.PositiveIntegerField(null=True)
-    pages_without_text = models.TextField(blank=True)
+    pages_without_text = models.JSONField(default=list)
+    ocr_pages = models.JSONField(default=list)
 
 
 class Content(Fact):
@@ -130,8 +131,20 @@ class Content(Fact):
     # JSON rows of the tuples in `spans.extraction.result`. Not a JSONField: PostgreSQL would
     # respell the numbers, and the ledger hashes what was written.
     source_runs = models.TextField()
-    page_runs = models.TextField()
     set_aside = models.TextField()
+
+
+class Page(Fact):
+    """Where a PDF page's words are printed. Its range holds them, and maybe some of the next's."""
+
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    runs = models.TextField(help_text="JSON rows, as in `Content`.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("version", "number", name="page_number")]
 
 
 class Span(Fact):

@@ -1,11 +1,9 @@
 """Uploaded files, stored under the SHA-256 of their bytes."""
 
-import os
 from hashlib import sha256
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
-from django.conf import settings
+from spans.files import path_in_data, write_whole
 
 
 class DamagedOriginal(OSError):
@@ -16,14 +14,7 @@ def store(data: bytes) -> str:
     """Storing a file again can only repair it."""
     digest = sha256(data).hexdigest()
     if not is_intact(digest):
-        path = _path(digest)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Whole and on disk before it has its name: a job may read it, or the power may fail.
-        with NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(file.name).replace(path)
+        write_whole(_path(digest), data)
     return digest
 
 
@@ -43,4 +34,4 @@ def is_intact(digest: str) -> bool:
 
 
 def _path(digest: str) -> Path:
-    return Path(settings.MEDIA_ROOT, "originals", digest[:2], digest)
+    return path_in_data("originals", digest[:2], digest)

@@ -29,13 +29,10 @@ class Freshness(models.TextChoices):
 class Timeline:
     """One document's versions, in the order in which they take effect."""
 
-    def __init__(self, versions: Iterable[Version]) -> None:
+    def __init__(self, document: Document, versions: Iterable[Version]) -> None:
+        self.document = document
         self.versions = sorted(versions, key=lambda v: (v.effective_from or ALWAYS, v.number))
         self.by_id = {version.id: version for version in self.versions}
-
-    @property
-    def document(self) -> Document:
-        return self.versions[0].document
 
     @property
     def valid(self) -> list[Version]:
@@ -78,8 +75,8 @@ def load_timelines(document_ids: Iterable[int]) -> dict[int, Timeline]:
     versions = Version.objects.filter(document__in=set(document_ids))
     by_document = defaultdict(list)
     for version in versions.select_related("document", "extraction", "voiding"):
-        by_document[version.document_id].append(version)
-    return {document: Timeline(its_versions) for document, its_versions in by_document.items()}
+        by_document[version.document].append(version)
+    return {document.pk: Timeline(document, its_own) for document, its_own in by_document.items()}
 
 
 def _same_text(one: Version, other: Version) -> bool:

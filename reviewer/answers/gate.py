@@ -170,7 +170,7 @@ class Gate:
         if not (timeline and self._admit(citation, timeline)):
             raise _unknown("document or version")
         due = timeline.due(occasion.moment)
-        versions = [*reversed(due), *timeline.versions[len(due) :]]
+        versions = dict.fromkeys([*reversed(due), *timeline.versions])
         named = [version for version in versions if number in (None, version.number)]
         if ready := [version for version in named if version.is_ready]:
             return ready
@@ -202,7 +202,7 @@ class Gate:
             )
         in_force = self.shelf.timelines[version.document_id].in_force(occasion.moment)
         if in_force is None:
-            raise Violated(Violation.SOURCE_CHANGED, "The document was not in force yet.")
+            raise Violated(Violation.SOURCE_CHANGED, "No version of the document was in force.")
         if in_force == version or not in_force.is_ready:
             return  # With nothing to compare yet, freshness holds the release.
         if not version_text(version.id).survives_in(version_text(in_force.id), *citation.range):

@@ -17,7 +17,7 @@ CLEARED = (Status.APPROVED, Status.UNREVIEWED)
 class Hold(models.TextChoices):
     NOT_APPROVED = "not_approved", "It has not been approved."
     VIOLATION = "violation", "A claim failed the gate, and no evidence has been attached to it."
-    NOT_FRESH = "not_fresh", "A cited version is not the one in force, and is not compared with it."
+    NOT_FRESH = "not_fresh", "A cited version is not the one in force."
     OUTSIDE_LIBRARY = "outside_library", "At high risk, all evidence must be in the library."
     NOT_ENTITLED = "not_entitled", "The person who asked may not read a cited document."
 

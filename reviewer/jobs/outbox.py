@@ -1,11 +1,13 @@
 """The outbox. Runners only deliver its rows, so a lost message or a dead worker loses nothing."""
 
 import logging
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
-from django.db import transaction
-from django.db.models import F
+from django.db import Error, connection, transaction
+from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -13,8 +15,8 @@ from django.utils.module_loading import import_string
 from reviewer.jobs.models import Job
 
 MOST_ATTEMPTS = 5
-# Longer than any job may take. A job whose worker died is due again after this.
-TIME_TO_FINISH = timedelta(minutes=10)
+# A running job keeps putting off its due time by this much. If its worker dies, it falls due.
+TIME_TO_FINISH = timedelta(minutes=2)
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +55,8 @@ def run(job_id: int) -> None:
         row.update(due_at=None, error="The worker stopped while running it")
         return
     try:
-        import_string(job.name)(**job.arguments)
+        with _kept_from_falling_due(row):
+            import_string(job.name)(**job.arguments)
     except Exception as error:
         cause = type(error).__name__  # The message might quote a document.
         logger.error("Job %s (%s) failed with %s", job.pk, job.name, cause)
@@ -61,6 +64,26 @@ def run(job_id: int) -> None:
         row.update(due_at=retry_at if job.attempts < MOST_ATTEMPTS else None, error=cause)
     else:
         row.delete()
+
+
+@contextmanager
+def _kept_from_falling_due(row: QuerySet[Job]) -> Iterator[None]:
+    """Reading a long scan can take an hour."""
+    finished = threading.Event()
+
+    def put_off() -> None:
+        while not finished.wait(TIME_TO_FINISH.total_seconds() / 4):
+            with suppress(Error):  # At worst the job runs twice, which is safe.
+                row.update(due_at=timezone.now() + TIME_TO_FINISH)
+            connection.close()
+
+    heartbeat = threading.Thread(target=put_off, daemon=True)
+    heartbeat.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        heartbeat.join()
 
 
 def resume() -> None:

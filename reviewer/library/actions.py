@@ -56,11 +56,13 @@ def upload_version(
 
     with transaction.atomic():
         document, is_new = _lock_document(actor, key, group_names)
+        if document.withdrawn_at:
+            raise Conflict(f"{key} is withdrawn. Reinstate it before adding a version.")
         sha256, now = originals.store(data), timezone.now()
-        timeline = Timeline(document.versions.select_related("extraction"))
+        timeline = Timeline(document, document.versions.select_related("extraction", "voiding"))
         # The file changes nothing if it is in force at its date already, or undated and the newest.
         likely = [timeline.in_force(effective_from or now)]
-        for known in likely if effective_from else likely + timeline.versions[-1:]:
+        for known in likely if effective_from else likely + timeline.valid[-1:]:
             if known and _is_same_file(known, sha256, filename):
                 return Upload(known, job=None)
 

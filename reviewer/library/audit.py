@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from reviewer.ledger.registry import Covers, action, state_check
 from reviewer.ledger.snapshots import unrecorded_settings
 from spans import originals
-from spans.models import Content, Document, Extraction, Readership, Span, Version, Voiding
+from spans.models import Content, Document, Extraction, Page, Readership, Span, Version, Voiding
 
 VERSION_UPLOADED = action("version.uploaded", Covers(Version))
 VERSION_VOIDED = action("version.voided", Covers(Voiding, "version_id"))
@@ -11,6 +11,7 @@ VERSION_INDEXED = action(
     "version.indexed",
     Covers(Extraction, "version_id"),
     Covers(Content, "version_id"),
+    Covers(Page, "version_id"),
     Covers(Span, "version_id"),
     bulky=True,
 )

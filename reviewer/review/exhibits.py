@@ -23,6 +23,7 @@ class Exhibit:
     freshness: Freshness | None
     source: Source | None
     section: str = ""
+    pages: frozenset[int | None] = frozenset()
     suggestion: Range | None = None
     blocks: Sequence[Block] = ()  # A passage in the library.
     distant_parts: Sequence[DistantPart] = ()
@@ -42,6 +43,10 @@ class Exhibit:
             return ""
 
     @property
+    def is_from_ocr(self) -> bool:
+        return bool(self.version and self.pages.intersection(self.version.extraction.ocr_pages))
+
+    @property
     def link(self) -> str:
         if self.version and self.citation.range:
             return passage_path(self.version, *self.citation.range)
@@ -59,6 +64,7 @@ def label(dossier: Dossier, citations: Sequence[Citation]) -> list[Exhibit]:
             in_force=dossier.in_force(citation),
             freshness=dossier.freshness(citation),
             source=sources.get(citation.source_id),
+            pages=frozenset([citation.page]),
         )
         for citation in citations
     ]
@@ -82,6 +88,7 @@ def lay_out(dossier: Dossier, claim: str, citations: Sequence[Citation]) -> list
     ):
         exhibit.blocks, exhibit.distant_parts = excerpt.blocks(exhibit.suggestion), parts
         exhibit.section = excerpt.marked[0].section
+        exhibit.pages = frozenset(line.page for line in excerpt.marked)
     return exhibits
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
@@ -35,7 +35,7 @@ def serve(*, host: str, port: int, announce: Callable[[], None]) -> None:
         _adopt_address(host, listener.getsockname()[1])
 
     server = create_server(
-        get_wsgi_application(),
+        get_internal_wsgi_application(),
         sockets=[listener],
         threads=8,
         max_request_body_size=2 * LARGEST_FILE,  # Room to refuse a large file in our own words.

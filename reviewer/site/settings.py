@@ -31,6 +31,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _public.hostname]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 ROOT_URLCONF = "reviewer.site.urls"
+WSGI_APPLICATION = "reviewer.site.wsgi.application"
 CSRF_FAILURE_VIEW = "reviewer.site.views.csrf_failure"
 
 # The application
@@ -62,6 +63,8 @@ INSTALLED_APPS = [
 
 API_ROUTERS = [
     "reviewer.library.api.router",
+    "reviewer.library.printed.router",
+    "reviewer.library.uploads.api.router",
     "reviewer.intake.api.router",
     "reviewer.answers.api.router",
     "reviewer.review.api.router",

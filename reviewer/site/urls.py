@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("reviewer.review.urls")),
     path("api/v1/", api.urls),
     path("answers/", include("reviewer.answers.urls")),
+    path("library/add/", include("reviewer.library.uploads.urls")),
     path("library/", include("reviewer.library.urls")),
     path("insights/", include("reviewer.telemetry.urls")),
     path("cases/", include("evalset.urls")),

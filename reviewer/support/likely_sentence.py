@@ -3,13 +3,18 @@
 from spans.sentences import sentence_ranges
 from spans.terms import terms
 
-FEWEST_SHARED_TERMS = 2
+LEAST_IN_COMMON = 2
 
 
 def likely_sentence(claim: str, passage: str) -> tuple[int, int] | None:
     sentences, wanted = sentence_ranges(passage), set(terms(claim))
     if len(sentences) < 2:
         return None
-    shared = {(a, b): len(wanted.intersection(terms(passage[a:b]))) for a, b in sentences}
+    shared = {(a, b): _weigh(wanted.intersection(terms(passage[a:b]))) for a, b in sentences}
     best = max(shared, key=shared.__getitem__)
-    return best if shared[best] >= FEWEST_SHARED_TERMS else None
+    return best if shared[best] >= LEAST_IN_COMMON else None
+
+
+def _weigh(shared: set[str]) -> float:
+    """A figure that both give is most often the point of the claim."""
+    return sum(1.5 if term.isdigit() else 1 for term in shared)

@@ -147,6 +147,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Page",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                ("runs", models.TextField(help_text="JSON rows, as in `Content`.")),
+                (
+                    "version",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="spans.version",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Extraction",
             fields=[
                 (
@@ -163,7 +190,8 @@ class Migration(migrations.Migration):
                 ("extractor", models.CharField(blank=True, max_length=100)),
                 ("text_sha256", models.CharField(blank=True, max_length=64)),
                 ("pages", models.PositiveIntegerField(null=True)),
-                ("pages_without_text", models.TextField(blank=True)),
+                ("pages_without_text", models.JSONField(default=list)),
+                ("ocr_pages", models.JSONField(default=list)),
                 (
                     "version",
                     models.OneToOneField(
@@ -191,7 +219,6 @@ class Migration(migrations.Migration):
                 ),
                 ("text", models.TextField()),
                 ("source_runs", models.TextField()),
-                ("page_runs", models.TextField()),
                 ("set_aside", models.TextField()),
                 (
                     "version",
@@ -272,6 +299,12 @@ class Migration(migrations.Migration):
             model_name="span",
             constraint=models.UniqueConstraint(
                 models.F("version"), models.F("start"), name="span_start"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="page",
+            constraint=models.UniqueConstraint(
+                models.F("version"), models.F("number"), name="page_number"
             ),
         ),
     ]

@@ -9,8 +9,8 @@ from uuid import UUID
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
-from spans.fulltext import has_all_of_any
-from spans.models import Document, SearchEntry, TermCount
+from spans.fulltext import entries_with
+from spans.models import Document, TermCount
 
 MOST_CANDIDATES = 2000
 ENOUGH_CANDIDATES = 100
@@ -37,11 +37,12 @@ def find_candidates(
     counts: Mapping[str, int], total: int, documents: QuerySet[Document]
 ) -> set[Candidate]:
     now = timezone.now()
-    entries = SearchEntry.objects.filter(document__in=documents, since__lte=now, until__gt=now)
     found: set[Candidate] = set()
     for term_sets in _ever_looser(counts, total):
-        rows = entries.filter(has_all_of_any(term_sets)).values_list(*Candidate._fields)
-        found.update(map(Candidate._make, rows[:MOST_CANDIDATES]))
+        entries = entries_with(term_sets, documents=documents).filter(since__lte=now, until__gt=now)
+        found.update(
+            map(Candidate._make, entries.values_list(*Candidate._fields)[:MOST_CANDIDATES])
+        )
         if len(found) >= ENOUGH_CANDIDATES:
             break
     return found

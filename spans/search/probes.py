@@ -4,8 +4,8 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from spans.fulltext import has_all_of_any
-from spans.models import Document, SearchEntry
+from spans.fulltext import entries_with
+from spans.models import Document
 from spans.sentences import sentence_ranges
 from spans.terms import terms
 
@@ -26,5 +26,5 @@ def versions_that_may_hold(passage: str, *, documents: QuerySet[Document]) -> di
     probes = [words[-PROBE_TERMS:] for words in sorted(sentences, key=len)[-PROBES:] if words]
     if sum(map(len, probes)) < FEWEST_TELLING_TERMS:
         return {}
-    entries = SearchEntry.objects.filter(has_all_of_any(probes), document__in=documents)
+    entries = entries_with(probes, documents=documents)
     return dict(entries.values_list("version", "document").distinct())

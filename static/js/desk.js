@@ -3,6 +3,7 @@
 import * as evidence from "./evidence.js";
 import "./lease.js";
 import * as picker from "./picker.js";
+import * as printed from "./printed.js";
 import * as status from "./status.js";
 
 const $ = (selector) => document.querySelector(selector);
@@ -23,6 +24,7 @@ const actions = {
   cancel: () => setMode("decide"),
   pick: picker.open,
   readOn: evidence.readOn,
+  view: (button) => printed.show(button.value, [button.closest(".exhibit")]),
   unpick() {
     picker.clear();
     actions.picked();
@@ -70,7 +72,7 @@ function onKeyWhileDeciding(event) {
     evidence.scrollBy(key === "arrowdown" ? 90 : -90);
   } else if (key.length === 1) {
     const button = $(`#desk [data-key="${CSS.escape(key)}"]`);
-    const action = { "?": actions.help, "/": $("#claim") && actions.pick }[key];
+    const action = { "?": actions.help, "/": $("#claim") && actions.pick, o: printed.toggle }[key];
     if (!button?.offsetParent && !action) return;
     event.preventDefault();
     button ? button.click() : action();
@@ -132,7 +134,7 @@ document.addEventListener(
     } else if (event.target.name === "reason") {
       if (event.detail) afterReasonChosen(); // Arrow keys click too, and only pass through.
     } else {
-      actions[control.dataset.action]?.();
+      actions[control.dataset.action]?.(control);
     }
   },
   true,
@@ -147,10 +149,11 @@ document.addEventListener("pointerup", ({ target }) => {
   }
 });
 
+const isAside = (detail) => detail.target.matches("#options, .prints");
 const isSaving = (detail) => detail.requestConfig.verb === "post";
 
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-  if (detail.target.id === "options") return;
+  if (isAside(detail)) return;
   $("#desk").ariaBusy = "true";
   if (isSaving(detail)) status.show("", "Saving…", "");
 });
@@ -164,7 +167,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(failure, ({ detail }) => {
     status.showFailure(detail.xhr, { saving: isSaving(detail), sender: detail.elt });
-    if (detail.target.id === "options") return;
+    if (isAside(detail)) return;
     // Evidence that could not be shown must not be decided on.
     if (detail.target.id === "exhibits") picker.open();
     ready();

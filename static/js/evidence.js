@@ -5,10 +5,10 @@ const SURROUNDINGS = 110; // Pixels of text around a highlight that a stacked ci
 const $ = (selector) => document.querySelector(selector);
 const box = (element) => element.getBoundingClientRect();
 const exhibits = () => [...document.querySelectorAll(".exhibit")];
-const paneOf = (exhibit) => exhibit.querySelector(".text");
+const paneOf = (exhibit) => exhibit.querySelector(":is(.text, .prints):not([hidden])");
 
 function highlight(exhibit) {
-  const marks = [...exhibit.querySelectorAll("mark")];
+  const marks = [...paneOf(exhibit).querySelectorAll("mark, path")];
   const parts = marks.length ? marks : [paneOf(exhibit)];
   const [top, bottom] = [box(parts[0]).top, box(parts.at(-1)).bottom];
   return { top, bottom, height: bottom - top };

@@ -67,6 +67,10 @@ SHOW_NO_TEXT = {
     "jobs/",
     "jobs/<job_id>/retry/",
     "library/add/",
+    "library/<key>/versions/<number>/printed/",
+    "library/<key>/versions/<number>/pages/<page>.jpg",
+    "api/v1/documents/<key>/versions/<number>/boxes",
+    "api/v1/documents/<key>/versions/<number>/pages/<page>",
     "review/claims/<claim_id>/renew/",
 }
 
@@ -126,6 +130,7 @@ def world(travel):
             "decision_id": [decision["id"] for decision in decisions],
             "key": ["pay"],
             "number": [1, 2],
+            "page": [1],
             "job_id": [1],
             "secret": ["none"],
         },

@@ -6,7 +6,7 @@ from reviewer.ledger import triggers
 from reviewer.ledger.verification import verify
 
 FACTS = {
-    "spans": ["Version", "Extraction", "Content", "Span"],
+    "spans": ["Version", "Extraction", "Content", "Page", "Span", "Voiding"],
     "answers": ["Answer", "Source", "Claim", "Citation"],
     "review": ["Decision", "Undo"],
     "ledger": ["Snapshot", "Event"],

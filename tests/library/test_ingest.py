@@ -155,7 +155,10 @@ def test_real_policies_and_a_long_pdf_become_exact_spans(corpus, reviewer):
     for version in Version.objects.select_related("content"):
         spans = version.spans.values_list("start", "end", "text")
         assert all(version.content.text[start:end] == text for start, end, text in spans)
-    leave = Version.objects.in_force(timezone.now()).get(document__key="tts-leave")
+    (found,) = workspace.expect(
+        200, reviewer.get("/search", q="leave", document="tts-leave", limit=1)
+    )["results"]
+    leave = Version.objects.get(document__key="tts-leave", number=found["version"])
     assert f"{leave.effective_from:%Y-%m-%d}" == "2024-10-16"
     pdf = workspace.expect(200, reviewer.get("/documents/fpki-common-policy-current/versions/1"))
     assert pdf["spans"][-1]["page"] == 124

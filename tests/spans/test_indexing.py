@@ -52,7 +52,7 @@ def test_a_pdf_records_each_spans_page_and_the_pages_without_text():
     content = pdf("Fares are capped.", "", "Receipts are needed.")
     version = workspace.document("rules", content, suffix=".pdf")
     assert [span.page for span in version.spans.order_by("start")] == [1, 3]
-    assert (version.extraction.pages, version.extraction.pages_without_text) == (3, "2")
+    assert (version.extraction.pages, version.extraction.pages_without_text) == (3, [2])
     assert verify().number == Event.objects.count()
 
 

@@ -3,7 +3,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from spans.models import Document
-from spans.search import search, versions_that_may_hold
+from spans.search import search
+from spans.search.probes import versions_that_may_hold
 from spans.terms import terms
 from tests import workspace
 from tests.workspace import FARE_RULE, RECEIPT_RULE, TRAVEL

@@ -5,7 +5,7 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spans.models import Document, Readership, Version
+from spans.models import Document, Readership
 from spans.timeline import Freshness, load_timelines
 from tests import workspace
 
@@ -33,17 +33,16 @@ def freshness(cited, moment=MIDNIGHT):
 
 @settings(max_examples=40)
 @given(st.lists(st.lists(st.none() | st.integers(0, 3), min_size=1, max_size=5), max_size=3))
-def test_sql_and_python_both_pick_the_latest_due_version_and_the_later_upload_in_a_tie(library):
+def test_the_latest_due_version_is_in_force_and_the_later_upload_in_a_tie(library):
     with transaction.atomic():
         documents = {add_document(str(key), days).pk: days for key, days in enumerate(library)}
         timelines = load_timelines(documents)
         for today in range(-1, 4):
-            in_sql = dict(Version.objects.in_force(day(today)).values_list("document", "number"))
             for pk, days in documents.items():
                 dated = [(-9 if each is None else each, n) for n, each in enumerate(days, 1)]
                 _, expected = max((x for x in dated if x[0] <= today), default=(None, None))
-                in_python = timelines[pk].in_force(day(today))
-                assert in_sql.get(pk) == (in_python and in_python.number) == expected
+                in_force = timelines[pk].in_force(day(today))
+                assert (in_force and in_force.number) == expected
         transaction.set_rollback(True)
 
 

@@ -4,9 +4,20 @@ from html import escape
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from spans.excerpts import Stretch
+from reviewer.library.links import passage_path
+from spans.excerpts import Range, Stretch
+from spans.extraction.pdf import page_list
+from spans.models import Version
+from spans.pages import missing_text
 
 register = template.Library()
+register.filter(missing_text)
+register.filter(page_list)
+
+
+@register.filter
+def passage_link(version: Version, place: Range) -> str:
+    return passage_path(version, *place)
 
 
 @register.filter

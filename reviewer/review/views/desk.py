@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from reviewer.accounts.actors import SignedInRequest
-from reviewer.refusals import Conflict
+from reviewer.refusals import Conflict, Refusal
 from reviewer.review import decisions, leases
-from reviewer.review.exhibits import lay_out
 from reviewer.review.history import decided_today, latest_today, visible_history
 from reviewer.review.leases import Lease
 from reviewer.review.models import Decision, Lane, Reason, Skip
 from reviewer.review.queue import QueueFilter, waiting_for
+from reviewer.review.views.evidence import evidence_pane
 from reviewer.review.views.forms import decision_from
 from reviewer.schemas import parse_query
 
@@ -109,7 +109,7 @@ def _show_again(request: SignedInRequest, claim_id: UUID, conflict: Conflict) ->
     except Conflict:
         raise conflict from None
     notice = Notice("bad", "✕ Not saved", str(conflict))
-    response = _desk(request, lease, notice, typed=request.POST.dict())
+    response = _desk(request, lease, notice, typed=request.POST)
     response.status_code = conflict.status
     return response
 
@@ -120,7 +120,7 @@ def _desk(
     notice: Notice | None = None,
     *,
     undoable: Decision | None = None,
-    typed: dict[str, str] | None = None,
+    typed: QueryDict | None = None,
 ) -> HttpResponse:
     person, wanted = request.user, _wanted(request)
     context: dict[str, object] = {
@@ -134,7 +134,11 @@ def _desk(
     }
     if lease:
         entry = lease.entry
-        context["exhibits"] = lay_out(lease.dossier, entry.claim.text, entry.cited)
+        chosen = typed.getlist("evidence") if typed else []
+        try:
+            context |= evidence_pane(person, lease.dossier, entry, chosen)
+        except Refusal:  # What was chosen is no longer in force.
+            context |= evidence_pane(person, lease.dossier, entry, [])
         if lease.lane == Lane.ESCALATED:
             context["history"] = visible_history(person, lease.dossier)[entry.claim.id]
     else:

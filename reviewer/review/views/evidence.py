@@ -7,7 +7,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
 from reviewer.accounts.actors import Permission, SignedInRequest, require
+from reviewer.accounts.models import Person
 from reviewer.answers.access import access_claim
+from reviewer.answers.dossier import Dossier, Entry
 from reviewer.review.attachments import check_attachments
 from reviewer.review.exhibits import lay_out
 from reviewer.review.picker import PickerQuery, chosen_citations, offer
@@ -25,13 +27,19 @@ def options(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
 
 @require_GET
 def evidence(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
-    """What was chosen, in its surroundings; with nothing chosen, what was cited."""
     require(request.user, Permission.REVIEW)
-    dossier = access_claim(request.user, claim_id)
-    entry = dossier.entry(claim_id)
-    chosen = chosen_citations(request.user, dossier.answer, request.GET.getlist("evidence"))
-    attached = check_attachments(request.user, dossier, claim_id, chosen)
-    exhibits = lay_out(dossier, entry.claim.text, attached or entry.cited)
-    return render(
-        request, "review/exhibits.html", {"exhibits": exhibits, "are_chosen": bool(attached)}
-    )
+    dossier, chosen = access_claim(request.user, claim_id), request.GET.getlist("evidence")
+    context = evidence_pane(request.user, dossier, dossier.entry(claim_id), chosen)
+    return render(request, "review/exhibits.html", context)
+
+
+def evidence_pane(
+    person: Person, dossier: Dossier, entry: Entry, chosen: list[str]
+) -> dict[str, object]:
+    """What was chosen, in its surroundings; with nothing chosen, what was cited."""
+    citations = chosen_citations(person, dossier.answer, chosen)
+    attached = check_attachments(person, dossier, entry.claim.id, citations)
+    return {
+        "exhibits": lay_out(dossier, entry.claim.text, attached or entry.cited),
+        "chosen": chosen,
+    }

@@ -12,6 +12,7 @@ from reviewer.library.folders import Found, find_files
 from reviewer.refusals import Invalid, Refusal
 from spans.extraction import SUFFIXES
 from spans.models import Version
+from spans.pages import missing_text
 
 
 class Command(BaseCommand):
@@ -64,5 +65,5 @@ def _add(file: Found, groups: list[str], effective_from: datetime | None) -> str
         raise Invalid(version.extraction.error)
     outcome = f"{file.key}, version {version.number}{'' if upload.job else ', unchanged'}"
     if pages := version.extraction.pages_without_text:
-        return f"{outcome}. These pages have no text and cannot be cited: {pages}"
+        return f"{outcome}. {missing_text(pages)}"
     return outcome
