@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from reviewer.library.uploads import views
 
 app_name = "uploads"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("", views.add, name="add")]
