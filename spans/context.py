@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from spans.excerpts import Excerpt, Line, Range, load_excerpts
 from spans.governing import Link, Role
@@ -44,7 +45,8 @@ class DistantPart:
     @property
     def text(self) -> str:
         body = self.lines[1:] if self.lines[0].kind == "heading" else self.lines
-        return "".join(line.text + line.gap for line in body or self.lines).strip()
+        blocks = groupby(body or self.lines, key=lambda line: line.block)
+        return "\n".join(" ".join(" ".join(x.text for x in own).split()) for _, own in blocks)
 
     @property
     def comes_first(self) -> bool:

@@ -11,7 +11,7 @@ import django
 from tests import servers
 
 parser = argparse.ArgumentParser(prog="benchmark")
-parser.add_argument("name", choices=["review", "search"])
+parser.add_argument("name", choices=["review", "search", "ingest"])
 parser.add_argument("--claims", type=int, default=100_000)
 parser.add_argument("--spans", type=int, default=1_000_000)
 parser.add_argument("--sqlite", action="store_true", help="instead of PostgreSQL")

@@ -91,6 +91,12 @@ def test_a_job_whose_worker_died_is_due_again_when_its_time_is_up(wait):
     assert outbox.due_job_ids() == [job.pk]
 
 
+def test_a_long_job_is_not_offered_again_while_it_runs(transactional_db, monkeypatch):
+    monkeypatch.setattr(outbox, "TIME_TO_FINISH", timedelta(seconds=1))
+    outbox.run(outbox.enqueue(work.outlast_its_time).pk)
+    assert work.done == [[]]
+
+
 def test_a_runner_that_starts_takes_up_an_interrupted_job_at_once():
     job = outbox.enqueue(work.die)
     kill_the_worker_during(job)

@@ -1,9 +1,11 @@
+import json
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from spans.models import Document
-from spans.search import search
+from spans.search import candidates, search
 from spans.search.probes import versions_that_may_hold
 from spans.terms import terms
 from tests import workspace
@@ -82,3 +84,41 @@ def test_a_passage_is_traced_to_superseded_versions_but_not_to_hidden_ones(trave
 @given(st.text())
 def test_terms_hold_nothing_that_either_database_would_read_as_syntax(text):
     assert all(term.isalnum() for term in terms(text))
+
+
+def test_a_heading_tells_two_like_sentences_apart():
+    rule = "The limit is {} a day."
+    workspace.document(
+        "rules", f"## Hotels\n\n{rule.format('$200')}\n\n## Meals\n\n{rule.format('$60')}"
+    )
+    assert texts("daily limit for meals")[0] == rule.format("$60")
+
+
+def test_an_item_is_found_by_its_lead_in_however_long_the_list():
+    items = "".join(f"- Item number {number} of a long list\n" for number in range(80))
+    workspace.document("yes", f"These are repaid:\n\n{items}- Taxis to the airport\n")
+    workspace.document("no", f"These are forbidden:\n\n{items}- Taxis to the casino\n")
+    assert texts("forbidden taxis")[0] == "Taxis to the casino"
+    assert texts("repaid taxis")[0] == "Taxis to the airport"
+
+
+def test_among_more_matches_than_are_read_the_one_with_all_the_words_is_still_first(monkeypatch):
+    monkeypatch.setattr(candidates, "MOST_CANDIDATES", 40)
+    sentences = [*["Staff book.", "Travel counts.", "Hotels vary."] * 60, "Staff travel to hotels."]
+    workspace.document("rules", "".join(f"## {n}\n\n{s}\n\n" for n, s in enumerate(sentences)))
+    assert texts("hotels staff travel")[0] == "Staff travel to hotels."
+    assert texts("hotels", limit=1) == ["Hotels vary."]
+
+
+def test_the_right_rule_is_among_the_first_five_documents_for_most_real_questions(corpus):
+    rules, questions = (
+        [json.loads(line) for line in (corpus / "retrieval" / name).read_text().splitlines()]
+        for name in ("rules.jsonl", "rule-questions.jsonl")
+    )
+    for rule in rules:
+        workspace.document(rule["id"], rule["text"])
+    found = 0
+    for each in questions:
+        spans = search(each["question"], documents=Document.objects.all(), limit=5)
+        found += each["rule"] in {span.version.document.key for span in spans}
+    assert found / len(questions) >= 0.9
