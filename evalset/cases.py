@@ -7,12 +7,13 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from reviewer.accounts.actors import Actor
 from reviewer.answers.models import Citation, Claim
 from reviewer.answers.scope import Scope, answers_for_results
-from reviewer.review.models import Decision, Reason, Verdict
+from reviewer.answers.status import State
+from reviewer.review.models import Decision, Lane, Reason, Verdict
 from reviewer.support.kinds import Kind
 
 BATCH = 500
@@ -60,8 +61,14 @@ class Case:
 
 
 def rejections(actor: Actor, wanted: CaseFilter) -> QuerySet[Decision]:
-    found = Decision.objects.settling().filter(
-        verdict=Verdict.REJECT, answer__in=answers_for_results(actor, wanted)
+    later_ruling = Decision.objects.standing().filter(
+        claim=OuterRef("claim"), lane=Lane.ESCALATED, number__gt=OuterRef("number")
+    )
+    found = Decision.objects.standing().filter(
+        ~Exists(later_ruling),
+        verdict=Verdict.REJECT,
+        claim__standing__state=State.REJECTED,  # Not while a second review is awaited.
+        answer__in=answers_for_results(actor, wanted),
     )
     if wanted.reason:
         found = found.filter(reason=wanted.reason)

@@ -51,7 +51,7 @@ def build_index(version: Version) -> Index:
             version_id=version.id,
             indexed_at=timezone.now(),
             extractor=extracted.extractor,
-            text_sha256=sha256(extracted.text.encode()).hexdigest(),
+            reading_sha256=_digest_of_reading(version, extracted),
             pages=extracted.pages,
             pages_without_text=without_text,
             ocr_pages=extracted.ocr_pages,
@@ -66,6 +66,13 @@ def build_index(version: Version) -> Index:
         spans=spans,
         entries=search_entries(version, extracted, spans),
     )
+
+
+def _digest_of_reading(version: Version, extracted: Extracted) -> str:
+    """Equal for two versions only if a reader could not tell them apart."""
+    has_pictures = any(part.kind in ("image", "page_without_text") for part in extracted.set_aside)
+    reading = [extracted.text, extracted.blocks, version.sha256 if has_pictures else None]
+    return sha256(_json_rows(reading).encode()).hexdigest()
 
 
 def _pages(version: Version, extracted: Extracted) -> list[Page]:

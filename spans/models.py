@@ -117,7 +117,7 @@ class Extraction(Fact):
     indexed_at = models.DateTimeField()
     error = models.TextField(blank=True)
     extractor = models.CharField(max_length=100, blank=True)
-    text_sha256 = models.CharField(max_length=64, blank=True)
+    reading_sha256 = models.CharField(max_length=64, blank=True)
     pages = models.PositiveIntegerField(null=True)
     pages_without_text = models.JSONField(default=list)
     ocr_pages = models.JSONField(default=list)

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
+from spans.chunks import Range, find_chunk
 from spans.models import Content, Span
 from spans.quotes import Haystack, fold
 
@@ -18,9 +19,13 @@ class Sentence(NamedTuple):
 class VersionText:
     def __init__(self, version_id: UUID) -> None:
         self.text = Content.objects.values_list("text", flat=True).get(version=version_id)
-        self.find = Haystack(self.text).find
+        # Many claims quote the same words, and a common word is slow to find everywhere.
+        self.find = lru_cache(maxsize=64)(Haystack(self.text).find)
         spans = Span.objects.filter(version=version_id).order_by("start")
         self._sentences = [Sentence(*row) for row in spans.values_list(*Sentence._fields)]
+
+    def find_chunk(self, chunk: str) -> list[Range]:
+        return find_chunk(chunk, self.text, self.find)
 
     def sentences_in(self, start: int, end: int) -> list[Sentence]:
         first = bisect_right(self._sentences, start, key=lambda sentence: sentence.end)

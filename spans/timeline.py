@@ -18,12 +18,22 @@ class Freshness(models.TextChoices):
     CURRENT = "current", "Current"
     UNCHANGED = "unchanged", "Unchanged in the version in force"
     UNKNOWN = "unknown", "Not in the library: freshness unknown"
-    WITHDRAWN = "withdrawn", "The document was withdrawn"
+    WITHDRAWN = "withdrawn", "The source was withdrawn"
     CHECKING = "checking", "Not the version in force: not compared yet"
 
     @property
     def is_good(self) -> bool:
         return self in (Freshness.CURRENT, Freshness.UNCHANGED, Freshness.UNKNOWN)
+
+
+class Standing(models.TextChoices):
+    """Where a version is in its life, at some moment."""
+
+    IN_FORCE = "in_force", "In force"
+    FUTURE = "future", "Not in force yet"
+    SUPERSEDED = "superseded", "Superseded"
+    WITHDRAWN = "withdrawn", "Withdrawn"
+    VOID = "void", "Voided"
 
 
 class Timeline:
@@ -56,16 +66,31 @@ class Timeline:
             (self.by_id[pk] for pk, (since, until) in tenures if since <= moment < until), None
         )
 
+    def foremost(self, moment: datetime) -> Version:
+        """The version to open the document at, even when none is in force."""
+        return (self.due(moment) or self.valid[:1] or self.versions)[-1]
+
+    def standing(self, version: Version, moment: datetime) -> Standing:
+        if version.is_void:
+            return Standing.VOID
+        due = self.due(moment)
+        if version in due[:-1]:
+            return Standing.SUPERSEDED
+        if self.document.withdrawn_at:
+            return Standing.WITHDRAWN
+        return Standing.IN_FORCE if version in due else Standing.FUTURE
+
     def numbered(self, number: int) -> Version | None:
         return next((version for version in self.versions if version.number == number), None)
 
     def freshness(self, cited: Version, moment: datetime) -> Freshness:
         """Read afresh each time, so a date passing at midnight needs no write to take effect."""
         in_force = self.in_force(moment)
+        # Whatever the moment: the clock that dated the withdrawal may be ahead of this one.
+        if self.document.withdrawn_at or (in_force is None and cited.is_void):
+            return Freshness.WITHDRAWN
         if in_force == cited:
             return Freshness.CURRENT
-        if self.document.withdrawn_at:
-            return Freshness.WITHDRAWN
         if in_force and in_force.is_ready and _same_text(cited, in_force):
             return Freshness.UNCHANGED
         return Freshness.CHECKING
@@ -80,4 +105,4 @@ def load_timelines(document_ids: Iterable[int]) -> dict[int, Timeline]:
 
 
 def _same_text(one: Version, other: Version) -> bool:
-    return one.extraction.text_sha256 == other.extraction.text_sha256
+    return one.extraction.reading_sha256 == other.extraction.reading_sha256

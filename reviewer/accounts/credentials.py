@@ -51,13 +51,15 @@ def token_holder(secret: str) -> Person | Assistant | None:
     return None
 
 
+@transaction.atomic
 def issue_link(*, actor: Actor, person: Person | None) -> str:
     require(actor, Permission.ADMINISTER)
     if person and not person.is_active:
         raise Invalid(f"{person.username} is deactivated, so no link would sign them in.")
     secret = secrets.token_urlsafe(32)
     expires_at = timezone.now() + LINK_LIFETIME
-    SignInLink.objects.create(digest=_digest(secret), person=person, expires_at=expires_at)
+    link = SignInLink.objects.create(digest=_digest(secret), person=person, expires_at=expires_at)
+    record_settings(actor, link)
     page = "accounts:link" if person else "accounts:welcome"
     return f"{settings.PUBLIC_URL}{reverse(page, args=[secret])}"
 

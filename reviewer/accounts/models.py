@@ -123,3 +123,6 @@ class SignInLink(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField()
+
+    def recorded_settings(self) -> dict[str, object]:
+        return {"person": self.person_id}

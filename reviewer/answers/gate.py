@@ -1,6 +1,6 @@
 """The gate: each citation becomes an exact passage, or a violation."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -13,7 +13,7 @@ from reviewer.answers.shelf import Shelf
 from spans.excerpts import Range
 from spans.models import Document, Version
 from spans.quotes import Haystack, choose
-from spans.texts import version_text
+from spans.texts import VersionText, version_text
 from spans.timeline import Timeline
 
 
@@ -100,9 +100,9 @@ class Gate:
 
     def _from_document(self, citation: Citation, given: CitationIn, occasion: Occasion) -> None:
         versions = self._named_versions(citation, given.document or "", given.version, occasion)
-        if not (given.quote and given.quote.strip()):
+        if not (quote := given.quote or "").strip():
             raise Violated(Violation.IMPRECISE_CITATION, "It names a document, but no quote.")
-        version, places = _first_holding(given.quote, versions, "quote")
+        version, places = _first_holding(versions, lambda text: text.find(quote), "quote")
         place = _one_of(places, version_text(version.id).text, given.start, given.end)
         self._place(citation, version, place, Precision.SPAN, occasion)
 
@@ -134,7 +134,9 @@ class Gate:
             named = self._named_versions(
                 citation, source.document_key, source.version_number, occasion
             )
-            version, places = _first_holding(source.text, named, "passage")
+            version, places = _first_holding(
+                named, lambda text: text.find_chunk(source.text), "passage"
+            )
             return Match(version, places[0], len(places) - 1)
         if source.id not in self._matches:
             self._matches[source.id] = self._search(source.text, occasion)
@@ -152,7 +154,7 @@ class Gate:
             self.shelf.versions_that_may_hold(passage), key=preference, reverse=True
         )
         for version in candidates:
-            if places := version_text(version.id).find(passage):
+            if places := version_text(version.id).find_chunk(passage):
                 return Match(version, places[0], len(places) - 1)
         return None
 
@@ -213,9 +215,11 @@ class Gate:
             )
 
 
-def _first_holding(words: str, versions: list[Version], what: str) -> tuple[Version, list[Range]]:
+def _first_holding(
+    versions: list[Version], find: Callable[[VersionText], list[Range]], what: str
+) -> tuple[Version, list[Range]]:
     for version in versions:
-        if places := version_text(version.id).find(words):
+        if places := find(version_text(version.id)):
             return version, places
     raise Violated(Violation.QUOTE_MISMATCH, f"The {what} is not in the document.")
 

@@ -1,18 +1,18 @@
+"""Adds to the router that reads answers, because all methods of an address must share one."""
+
 from typing import Literal
 
-from ninja import Router, Status
+from ninja import Status
 from pydantic import BaseModel
 
 from reviewer.accounts.actors import TokenRequest, as_assistant
 from reviewer.answers.access import access_answer
-from reviewer.answers.api import router as answers_router
+from reviewer.answers.api import router
 from reviewer.answers.outputs import AnswerOut, ClaimOut, Presenter
 from reviewer.intake.drafts import draft_answers
 from reviewer.intake.inputs import AnswerIn
 from reviewer.intake.submit import Arrival, submit_answers
 from reviewer.refusals import Conflict, Invalid
-
-router = Router(tags=["Answers"])
 
 
 class Blocked(Invalid):
@@ -38,8 +38,7 @@ class CheckedAnswerOut(AnswerOut):
     claims: list[CheckedClaimOut]  # type: ignore[assignment]
 
 
-# On the router that lists answers: Django gives an address to the first router that has it.
-@answers_router.post("/answers", response={200: AnswerOut, 201: AnswerOut})
+@router.post("/answers", response={200: AnswerOut, 201: AnswerOut})
 def submit_answer(request: TokenRequest, body: AnswerIn) -> Status[AnswerOut]:
     """Send an answer through the gate. If it is blocked, the 422 problem holds it as `answer`."""
     assistant = as_assistant(request.auth)

@@ -13,6 +13,7 @@ from reviewer.intake.prose import split_prose
 from reviewer.schemas import Input, LongText, Name, NotBlank, Text
 
 MOST_CLAIMS = 500
+MOST_CITATIONS_IN_ALL = 2000
 MOST_CITED_CHARACTERS = 10_000_000
 LARGEST_METADATA = 64 * 1024
 
@@ -82,6 +83,8 @@ class AnswerIn(Input):
             raise ValueError("two sources have the same id")
         if len(self.all_claims) > MOST_CLAIMS:
             raise ValueError(f"the text has more than {MOST_CLAIMS} sentences")
+        if sum(len(claim.citations) for claim in self.all_claims) > MOST_CITATIONS_IN_ALL:
+            raise ValueError(f"an answer can have up to {MOST_CITATIONS_IN_ALL:,} citations")
         # Each citation searches its passage and may store all of it, however small the request.
         lengths = {source.id: len(source.text or "") for source in self.sources}
         cited = (each.source for claim in self.all_claims for each in claim.citations)

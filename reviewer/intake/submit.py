@@ -72,7 +72,9 @@ def _submit(actor: Actor, assistant: Assistant, batch: Sequence[AnswerIn]) -> li
 def _store(actor: Actor, drafts: list[Draft]) -> None:
     if not drafts:
         return
-    facts = {draft.dossier.answer.id: draft.facts for draft in drafts}
+    # In one order, so that two batches with the same external ids queue, not deadlock.
+    by_id = sorted(drafts, key=lambda draft: draft.dossier.answer.external_id or "")
+    facts = {draft.dossier.answer.id: draft.facts for draft in by_id}
     by_table = defaultdict(list)
     for fact in (fact for its_facts in facts.values() for fact in its_facts):
         by_table[type(fact)].append(fact)

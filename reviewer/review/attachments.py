@@ -27,7 +27,10 @@ def check_attachments(
     citations = [gate.check(each, claim_id, occasion) for each in given]
     dossier.timelines |= gate.shelf.timelines
 
+    in_library = {c.source_id for entry in dossier.entries for c in entry.cited if c.document_id}
     for citation in citations:
+        if citation.source_id and citation.source_id in in_library and not citation.document_id:
+            raise Invalid("The passage is from a document that may no longer be cited.")
         if citation.violation:
             raise Invalid(f"The evidence fails the gate ({citation.violation}). {citation.detail}")
         if (freshness := dossier.freshness(citation)) and not freshness.is_good:

@@ -30,7 +30,9 @@ def _wrong_states(answers: list[Answer]) -> Iterator[str]:
     for decision in Decision.objects.standing().filter(claim__in=claims).order_by("number"):
         standing[decision.claim_id].append(decision)
     queued = Slot.objects.filter(claim__in=claims)
-    for claim_id, *slot in queued.values_list("claim", "lane", "answer", "audience", "decided_by"):
+    for claim_id, *slot in queued.values_list(
+        "claim", "lane", "answer", "audience", "assistant", "kind", "decided_by"
+    ):
         slots[claim_id].append(tuple(slot))
 
     for dossier in load_dossiers(answers):
@@ -40,7 +42,13 @@ def _wrong_states(answers: list[Answer]) -> Iterator[str]:
             state, decision_id, owed = outcome_of(answer, entry, standing[claim.id])
             if (claim.standing.state, claim.standing.decision_id) != (state, decision_id):
                 yield f"The state of claim {claim.id} does not follow from its decisions."
-            place = (answer.id, answer.state.audience_id, decided_by(standing[claim.id]))
+            place = (
+                answer.id,
+                answer.state.audience_id,
+                answer.assistant_id,
+                claim.kind,
+                decided_by(standing[claim.id]),
+            )
             if slots[claim.id] != [(lane, *place) for lane in owed]:
                 yield f"The place of claim {claim.id} in the queue was altered."
         if answer.state.status != status_of(dossier):

@@ -40,15 +40,16 @@ def decide(*, actor: Person, claim_id: UUID, given: DecisionIn) -> Done:
     if given.citations:
         freeze_readerships()
     dossier = access_claim(actor, claim_id, lock=True)
-    entry, (history, slots) = dossier.entry(claim_id), _history_and_slots(claim_id)
-    saw, digest = seen.read(actor, claim_id, given.seen), _digest(given)
+    entry = dossier.entry(claim_id)
+    history, slots = _history_and_slots(claim_id)
+    saw = seen.read(actor, claim_id, given.seen)
+    digest = _digest(given)
     if earlier := next((each for each in history if each.lease == saw.lease), None):
         return Done(_same_as(earlier, digest), dossier, is_repeat=True)
 
     standing = [decision for decision in history if not decision.is_undone]
     slot = _slot_to_use(actor, saw.lease, slots, standing)
-    shown = seen.shown(dossier, entry)
-    if saw.evidence != seen.fingerprint(shown):
+    if saw.evidence != seen.fingerprint(seen.shown(dossier, entry.cited)):
         raise EvidenceMoved
     _check_verdict(given, entry, slot)
     attached = check_attachments(actor, dossier, claim_id, given.citations or [])
@@ -61,7 +62,7 @@ def decide(*, actor: Person, claim_id: UUID, given: DecisionIn) -> Done:
         lease=saw.lease,
         digest=digest,
         lane=slot.lane,
-        shown=shown,
+        shown=seen.shown(dossier, [*entry.cited, *attached]),
         leased_at=slot.leased_at or dossier.as_of,
         decided_at=dossier.as_of,
         verdict=given.verdict,

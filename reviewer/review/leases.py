@@ -13,7 +13,7 @@ from reviewer.accounts.models import Person
 from reviewer.answers.access import access_answer, access_claim
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.status import State
-from reviewer.refusals import Conflict
+from reviewer.refusals import Conflict, NotFound
 from reviewer.review import seen
 from reviewer.review.models import Decision, Skip, Slot
 from reviewer.review.queue import EVERYTHING, QueueFilter, decidable_by, free_for, next_slot
@@ -41,7 +41,10 @@ def take_next(
         if lease := _take(actor, slot):
             if after and slot.answer_id == last_answer:
                 return _hand_over(actor, after, slot, lease)
-            return _hand_over(actor, access_answer(actor, slot.answer_id), slot, lease)
+            try:
+                return _hand_over(actor, access_answer(actor, slot.answer_id), slot, lease)
+            except NotFound:  # Its audience has just narrowed.
+                _release(actor, slot.claim_id)
     return None
 
 
@@ -75,8 +78,7 @@ def skip(*, actor: Person, claim_id: UUID) -> Dossier:
     Skip.objects.bulk_create(
         [Skip(person=actor, claim_id=claim_id, day=today)], ignore_conflicts=True
     )
-    held = Slot.objects.filter(claim=claim_id, holder=actor)
-    held.update(lease=None, holder=None, leased_at=None, expires_at=None)
+    _release(actor, claim_id)
     return dossier
 
 
@@ -97,6 +99,11 @@ def _take(person: Person, slot: Slot) -> UUID | None:
         lease=lease, holder=person, leased_at=leased_at, expires_at=now + LEASE_TIME
     )
     return lease if taken else None
+
+
+def _release(person: Person, claim_id: UUID) -> None:
+    held = Slot.objects.filter(claim=claim_id, holder=person)
+    held.update(lease=None, holder=None, leased_at=None, expires_at=None)
 
 
 def _hand_over(person: Person, dossier: Dossier, slot: Slot, lease: UUID) -> Lease:

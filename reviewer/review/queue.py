@@ -50,8 +50,14 @@ def count_waiting(person: Person) -> int:
 def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slot | None:
     """`after` is the answer that the person was last at."""
     for preferred in _by_preference(person, wanted, after):
-        if slot := preferred.order_by(*_ORDER).first():
-            return slot
+        if first_two := list(preferred.order_by(*_ORDER)[:2]):
+            # Of a claim's two slots, the one that they already hold.
+            held = (
+                x
+                for x in first_two
+                if x.claim_id == first_two[0].claim_id and x.holder_id == person.pk
+            )
+            return next(held, first_two[0])
     return None
 
 
@@ -98,22 +104,3 @@ def _offerable(person: Person, wanted: QueueFilter) -> QuerySet[Slot]:
     if wanted.lane:
         slots = slots.filter(lane=wanted.lane)
     return slots
-
-
-def count_unreviewable() -> int:
-    """Waiting claims whose audience has nobody in it who may review them."""
-    people = Person.objects.filter(is_active=True).prefetch_related("groups")
-    reviewers = {
-        (frozenset(group.name for group in person.groups.all()), may(person, Permission.RULE))
-        for person in people
-        if may(person, Permission.REVIEW)
-    }
-    for_anyone: set[int] = set()
-    for_leads: set[int] = set()
-    for groups, is_lead in reviewers:
-        theirs = Audience.objects.including(groups).values_list("pk", flat=True)
-        (for_leads if is_lead else for_anyone).update(theirs)
-    orphans = Slot.objects.exclude(audience__in=for_leads)
-    return (
-        orphans.exclude(audience__in=for_anyone, lane=Lane.NEW).values("claim").distinct().count()
-    )

@@ -1,5 +1,6 @@
 """`seen`: a signed note of a lease and of what was on screen, returned with the decision."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 from uuid import UUID
@@ -9,6 +10,7 @@ from django.core import signing
 
 from reviewer.accounts.models import Person
 from reviewer.answers.dossier import Dossier, Entry
+from reviewer.answers.models import Citation
 from reviewer.refusals import Conflict
 
 
@@ -17,7 +19,7 @@ class Seen(NamedTuple):
     evidence: str
 
 
-def shown(dossier: Dossier, entry: Entry) -> list[dict[str, object]]:
+def shown(dossier: Dossier, citations: Sequence[Citation]) -> list[dict[str, object]]:
     return [
         {
             "citation": str(citation.id),
@@ -27,7 +29,7 @@ def shown(dossier: Dossier, entry: Entry) -> list[dict[str, object]]:
             "version": version.number if (version := dossier.version(citation)) else None,
             "in_force": in_force.number if (in_force := dossier.in_force(citation)) else None,
         }
-        for citation in entry.cited
+        for citation in citations
     ]
 
 
@@ -36,7 +38,7 @@ def fingerprint(value: object) -> str:
 
 
 def sign(person: Person, lease: UUID, dossier: Dossier, entry: Entry) -> str:
-    evidence = fingerprint(shown(dossier, entry))
+    evidence = fingerprint(shown(dossier, entry.cited))
     return _signer(person, entry.claim.id).sign(f"{lease.hex}.{evidence}")
 
 

@@ -1,7 +1,6 @@
 """Writing down what `outcome_of` says: states, statuses and the queue's slots."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from reviewer.answers.audiences import freeze_readerships, needed_readerships
 from reviewer.answers.dossier import Dossier, Entry
@@ -28,14 +27,15 @@ def open_reviews(dossiers: Sequence[Dossier]) -> None:
     freeze_readerships()
     # Read again, because the gate ran before the transaction.
     cited = Document.objects.filter(pk__in={pk for each in dossiers for pk in each.document_ids})
-    readerships, audience_of = (
-        dict(cited.values_list("pk", "readership")),
-        cache(Audience.objects.of),
-    )
-    for dossier in dossiers:
-        needs = (readerships[pk] for pk in dossier.document_ids)
-        answer = dossier.answer
-        answer.state.audience = audience_of(needed_readerships(answer.reviewers_id, needs))
+    readerships = dict(cited.values_list("pk", "readership"))
+    needs = [
+        needed_readerships(each.answer.reviewers_id, (readerships[pk] for pk in each.document_ids))
+        for each in dossiers
+    ]
+    # In one order, so that two batches that create the same audiences queue, not deadlock.
+    audiences = {each: Audience.objects.of(each) for each in sorted(set(needs), key=sorted)}
+    for dossier, its_needs in zip(dossiers, needs, strict=True):
+        dossier.answer.state.audience = audiences[its_needs]
     entries = [(dossier.answer, entry) for dossier in dossiers for entry in dossier.entries]
     AnswerState.objects.bulk_create(dossier.answer.state for dossier in dossiers)
     ClaimState.objects.bulk_create(entry.claim.standing for _, entry in entries)

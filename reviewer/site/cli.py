@@ -48,6 +48,7 @@ def main() -> None:
             return
         if arguments[0] in COMMANDS and not {"-h", "--help"} & set(arguments):
             prepare_database()
+            arguments.insert(1, "--skip-checks")  # They load every page; the tests run them.
         execute_from_command_line(["claimdesk", *arguments])
     except (Refusal, ImproperlyConfigured, DatabaseError, OSError) as cause:
         sys.exit(f"claimdesk: {' '.join(str(cause).split())}")

@@ -66,7 +66,6 @@ API_ROUTERS = [
     "reviewer.library.printed.router",
     "reviewer.library.uploads.api.router",
     "reviewer.intake.api.router",
-    "reviewer.answers.api.router",
     "reviewer.review.api.router",
     "reviewer.telemetry.api.router",
     "evalset.api.router",

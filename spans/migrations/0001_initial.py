@@ -188,7 +188,7 @@ class Migration(migrations.Migration):
                 ("indexed_at", models.DateTimeField()),
                 ("error", models.TextField(blank=True)),
                 ("extractor", models.CharField(blank=True, max_length=100)),
-                ("text_sha256", models.CharField(blank=True, max_length=64)),
+                ("reading_sha256", models.CharField(blank=True, max_length=64)),
                 ("pages", models.PositiveIntegerField(null=True)),
                 ("pages_without_text", models.JSONField(default=list)),
                 ("ocr_pages", models.JSONField(default=list)),

@@ -2,15 +2,16 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
+from spans.chunks import inner_words
 from spans.fulltext import entries_with
-from spans.models import Document
+from spans.models import Document, Span
 from spans.sentences import sentence_ranges
 from spans.terms import terms
 
 PROBES, PROBE_TERMS = 3, 6
-FEWEST_TELLING_TERMS = 3  # Fewer would be found somewhere by chance.
+FEWEST_TELLING_TERMS = 3  # Fewer are found anywhere by chance, so they must be a whole span.
 
 
 def versions_that_may_hold(passage: str, *, documents: QuerySet[Document]) -> dict[UUID, int]:
@@ -20,11 +21,14 @@ def versions_that_may_hold(passage: str, *, documents: QuerySet[Document]) -> di
     """
     sentences = [
         terms(line[start:end])
-        for line in passage.splitlines()
+        for line in inner_words(passage).splitlines()
         for start, end in sentence_ranges(line)
     ]
     probes = [words[-PROBE_TERMS:] for words in sorted(sentences, key=len)[-PROBES:] if words]
-    if sum(map(len, probes)) < FEWEST_TELLING_TERMS:
+    if not probes:
         return {}
     entries = entries_with(probes, documents=documents)
+    if len(terms(passage)) < FEWEST_TELLING_TERMS:
+        whole_spans = Span.objects.filter(version=OuterRef("version"), text=passage.strip())
+        entries = entries.filter(Exists(whole_spans))
     return dict(entries.values_list("version", "document").distinct())

@@ -51,5 +51,5 @@ def test_taking_and_deciding_through_the_api(answers, reviewer, django_assert_nu
 
 def test_the_queue_page(answers, django_assert_num_queries):
     lead = workspace.person("lead", "lead")
-    with django_assert_num_queries(13):
+    with django_assert_num_queries(14):
         assert lead.pages.get("/queue/").status_code == 200

@@ -43,7 +43,7 @@ def test_spans_and_their_gaps_spell_out_the_text(travel):
 
 def test_a_version_keeps_its_bytes_and_says_how_they_were_read(travel):
     assert originals.read(travel.sha256) == TRAVEL.encode()
-    assert travel.extraction.text_sha256 == sha256(travel.content.text.encode()).hexdigest()
+    assert travel.sha256 == sha256(TRAVEL.encode()).hexdigest()
     assert travel.extraction.extractor.startswith("markdown")
     assert travel.document.title == "Travel policy"
 

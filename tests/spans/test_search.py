@@ -75,7 +75,7 @@ def test_hidden_documents_neither_appear_nor_crowd_out_nor_reorder_the_rest(trav
 
 
 def test_a_passage_is_traced_to_superseded_versions_but_not_to_hidden_ones(travel):
-    workspace.document("travel", TRAVEL.replace("$500", "$300"))
+    workspace.document("travel", TRAVEL.replace(FARE_RULE, ""))
     workspace.document("secret", TRAVEL, groups=["board"])
     readable = Document.objects.readable_by(["everyone"])
     assert list(versions_that_may_hold(FARE_RULE, documents=readable)) == [travel.id]

@@ -70,17 +70,12 @@ def unskip(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def undo(request: SignedInRequest, decision_id: UUID) -> HttpResponse:
     undone = decisions.undo(actor=request.user, decision_id=decision_id).decision
-    lease: Lease | None
     try:
-        lease, message = (
-            leases.take_claim(actor=request.user, claim_id=undone.claim_id),
-            "Decide it again",
-        )
+        lease: Lease | None = leases.take_claim(actor=request.user, claim_id=undone.claim_id)
+        message = "Decide it again"
     except Conflict as conflict:
-        lease, message = (
-            leases.take_next(actor=request.user, wanted=_wanted(request)),
-            str(conflict),
-        )
+        lease = leases.take_next(actor=request.user, wanted=_wanted(request))
+        message = str(conflict)
     notice = Notice("good", "✓ Undone", message)
     return _desk(request, lease, notice, undoable=latest_today(request.user))
 

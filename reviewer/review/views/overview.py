@@ -13,7 +13,8 @@ from reviewer.answers.access import visible_answers
 from reviewer.answers.choices import assistant_choices, document_choices
 from reviewer.paging import paginate
 from reviewer.review.models import Lane
-from reviewer.review.queue import QueueFilter, count_unreviewable, free_for, waiting_for
+from reviewer.review.queue import QueueFilter, free_for, waiting_for
+from reviewer.review.unreviewable import count_unreviewable
 from reviewer.schemas import parse_query
 from reviewer.support.kinds import KIND_CHOICES
 
