@@ -81,8 +81,9 @@ _DASH = re.compile("[‒–—―−]")
 _MINUS_SIGN = re.compile(rf"[-‒–−](?<!{WORD_CHARACTER}.)(?<![-%)].)(?={NUMBER_START})")
 _SPACES = re.compile("  +")
 _HYPHENS = re.compile("--+")
+# Dashes with a space between them stay two: each may be a table's empty cell.
 _OPTIONAL_SPACE = re.compile(
-    rf" (?:(?<=[-({UNSPACED}] )|(?=[-{UNSPACED}]|[,.;:!?)%](?!\d)|\Z)|(?<=\A ))"
+    rf" (?!(?<=- )-)(?:(?<=[-({UNSPACED}] )|(?=[-{UNSPACED}]|[,.;:!?)%](?!\d)|\Z)|(?<=\A ))"
 )
 
 

@@ -230,3 +230,10 @@ def test_a_match_is_trimmed_and_has_the_letters_and_digits_of_the_quote(before, 
 def test_no_overlapping_occurrence_is_missed(text, quote):
     starts = [start for start in range(len(text)) if text.startswith(quote, start)]
     assert [start for start, _ in Haystack(text).find(quote)] == starts
+
+
+@pytest.mark.parametrize("dash", "-–—")
+def test_rows_that_meet_in_empty_cells_are_each_found(dash):
+    rows = [f"Oslo | {dash}", f"{dash} | 5", f"Rome | {dash} | {dash}", f"{dash} | {dash} | 7"]
+    for row in rows:
+        assert found("\n\n".join(rows), row) == [row]
