@@ -208,3 +208,9 @@ def test_real_arabic_keeps_its_ligatures_in_order(corpus):
     assert "\u0627\u0644\u0625" in extracted.title
     assert "\u0627\u0625\u0644" not in extracted.text
     assert [block.kind for block in extracted.blocks] == ["heading", *["paragraph"] * 4]
+
+
+def test_what_was_typed_onto_a_page_is_recorded():
+    pdf = build(lines("The limit is $500."))
+    pdf.free_text_annotation(text="Now $300", x=200, y=110, w=90, h=20)
+    assert read(pdf).set_aside == [("comment", 0, "Now $300", 1)]

@@ -94,6 +94,7 @@ def _left_out_of_pages(
             kind = "page_without_text" if page.scanned else "image"
             parts.append(SetAside(kind, start, "", page.number))
         parts += [SetAside("illegible", start, line.text, page.number) for line in page.illegible]
+        parts += [SetAside("comment", start, text, page.number) for text in page.comments]
         for line in page.lines:
             if line in left_out:
                 at = start_of(page.number + (line.top > line.page_height / 2))

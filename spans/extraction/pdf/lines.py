@@ -78,6 +78,7 @@ class Page(NamedTuple):
     scanned: bool  # It is mainly a picture, and whatever that says is not among the lines.
     illustrated: bool  # It has a large picture beside its text.
     illegible: tuple[Line, ...] = ()
+    comments: tuple[str, ...] = ()
 
 
 class Frame(NamedTuple):

@@ -1,5 +1,7 @@
 """The lines of each page, from the file's text layer."""
 
+import ctypes
+from collections.abc import Iterator
 from contextlib import closing
 
 import pypdfium2
@@ -14,6 +16,7 @@ from spans.extraction.pdf.pictures import find_pictures
 from spans.extraction.pdf.words import drafts_of, storable
 
 _BATCH = 50
+_NOT_COMMENTS = (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP, pdfium.FPDF_ANNOT_WIDGET)
 
 
 def read_pages(data: bytes, count: int) -> list[Page]:
@@ -35,7 +38,9 @@ def declared_title(document: pypdfium2.PdfDocument) -> str:
 def _read_page(document: pypdfium2.PdfDocument, number: int) -> Page:
     page = document[number - 1]
     box, rotation = page.get_bbox(), page.get_rotation()
-    if _has_form_fields(page):
+    annotations = list(_annotations(page))
+    comments = tuple(text for kind, text in annotations if text and kind not in _NOT_COMMENTS)
+    if any(kind == pdfium.FPDF_ANNOT_WIDGET for kind, _ in annotations):
         # What was typed into a form is not text of the page until it is merged in.
         pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
         page.close()
@@ -49,14 +54,16 @@ def _read_page(document: pypdfium2.PdfDocument, number: int) -> Page:
             width, height = height, width
         frame = Frame(number, width, height, (rotation // 90 - characters.turns) % 4)
         lines = [frame.line(draft) for draft in drafts]
-        return Page(number, lines, *find_pictures(page, lines))
+        return Page(number, lines, *find_pictures(page, lines), comments=comments)
 
 
-def _has_form_fields(page: pypdfium2.PdfPage) -> bool:
+def _annotations(page: pypdfium2.PdfPage) -> Iterator[tuple[int, str]]:
+    """The kind of each, and what was typed into it. That is in no text layer, even if it shows."""
     for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, index)
+        size = pdfium.FPDFAnnot_GetStringValue(annotation, b"Contents", None, 0)
+        buffer = (ctypes.c_ushort * (size // 2))()
+        pdfium.FPDFAnnot_GetStringValue(annotation, b"Contents", buffer, size)
         subtype = pdfium.FPDFAnnot_GetSubtype(annotation)
         pdfium.FPDFPage_CloseAnnot(annotation)
-        if subtype == pdfium.FPDF_ANNOT_WIDGET:
-            return True
-    return False
+        yield subtype, bytes(buffer).decode("utf-16-le", "replace").replace("\0", "").strip()
