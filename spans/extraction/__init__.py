@@ -1,15 +1,11 @@
 """From the bytes of a file to its text, its structure and a record of what was left out."""
 
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import PurePath
 
-from spans.extraction.docx import OLD_FORMAT, extract_docx
-from spans.extraction.html import extract_html
 from spans.extraction.isolation import isolated
-from spans.extraction.markdown import extract_markdown
-from spans.extraction.pdf import extract_pdf
-from spans.extraction.plain import extract_plain
-from spans.extraction.result import Extracted, Unreadable
+from spans.extraction.result import OLD_FORMAT, Extracted, Unreadable
 
 __all__ = ["MAX_BYTES", "SUFFIXES", "Extracted", "Unreadable", "extract"]
 
@@ -17,19 +13,17 @@ MAX_BYTES = 100 * 1024**2
 # Starting a process takes far longer than reading this much text or Markdown.
 _SMALL_BYTES = 128 * 1024
 
-Extractor = Callable[[bytes], Extracted]
-
-_EXTRACTORS: dict[str, Extractor] = {
-    ".pdf": extract_pdf,
-    ".docx": extract_docx,
-    ".html": extract_html,
-    ".htm": extract_html,
-    ".md": extract_markdown,
-    ".markdown": extract_markdown,
-    ".txt": extract_plain,
-    ".text": extract_plain,
+_FORMATS = {
+    ".pdf": "pdf",
+    ".docx": "docx",
+    ".html": "html",
+    ".htm": "html",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".txt": "plain",
+    ".text": "plain",
 }
-SUFFIXES = tuple(_EXTRACTORS)
+SUFFIXES = tuple(_FORMATS)
 
 
 def extract(data: bytes, filename: str) -> Extracted:
@@ -37,20 +31,28 @@ def extract(data: bytes, filename: str) -> Extracted:
     suffix = PurePath(filename).suffix.lower()
     if suffix == ".doc":
         raise Unreadable(OLD_FORMAT)
-    extractor = _EXTRACTORS.get(suffix)
-    if extractor is None:
+    name = _FORMATS.get(suffix)
+    if name is None:
         raise Unreadable(f"This type of file is not supported. Use one of {', '.join(SUFFIXES)}.")
     if not data:
         raise Unreadable("The file is empty.")
     if len(data) > MAX_BYTES:
         raise Unreadable(f"The file is too large: the limit is {MAX_BYTES // 1024**2} MB.")
-    extracted = isolated(extractor, data) if _needs_isolating(extractor, data) else extractor(data)
+    extractor = _extractor(name)
+    extracted = isolated(extractor, data) if _needs_isolating(name, data) else extractor(data)
     if not extracted.blocks:
         raise Unreadable("The file is empty: it holds no text.")
     return extracted
 
 
-def _needs_isolating(extractor: Extractor, data: bytes) -> bool:
-    if extractor in (extract_plain, extract_markdown):
+def _extractor(name: str) -> Callable[[bytes], Extracted]:
+    """Imported late, so that a parser's process loads only its own format."""
+    module = import_module(f"{__name__}.{name}")
+    extractor: Callable[[bytes], Extracted] = getattr(module, f"extract_{name}")
+    return extractor
+
+
+def _needs_isolating(name: str, data: bytes) -> bool:
+    if name in ("plain", "markdown"):
         return len(data) > _SMALL_BYTES
-    return extractor is not extract_pdf  # It starts its own process.
+    return name != "pdf"  # It starts its own process.

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 BlockKind = Literal["heading", "paragraph", "item", "header_row", "row", "code", "footnote"]
 
+OLD_FORMAT = "This is the old Word format (.doc). Open it in Word and save it as .docx."
+
 
 class Unreadable(Exception):
     """The file gives no trustworthy text. The message names the cause, for the uploader."""
@@ -14,7 +16,7 @@ class Block(NamedTuple):
     start: int
     end: int
     kind: BlockKind
-    level: int = 0  # A heading's rank or a list item's depth, from 1.
+    level: int = 0  # From 1: a heading's rank, or the depth of an item and of its further blocks.
 
 
 class SourceRun(NamedTuple):

@@ -44,3 +44,8 @@ def test_nothing_is_imported_from_the_current_directory(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", ".")
     monkeypatch.setattr(sys, "path", ["", ".", *sys.path])
     assert isolated(abs, -1) == 1
+
+
+def test_a_process_loads_no_format_that_it_does_not_read():
+    loaded = isolated(eval, "list(__import__('sys').modules)")
+    assert not {"chardet", "pypdfium2", "pyromark", "turbohtml"} & set(loaded)

@@ -7,9 +7,9 @@ deleted and hidden text, and the place that each run came from.
 from dataclasses import replace
 
 from spans.extraction.docx.nodes import words
-from spans.extraction.docx.package import OLD_FORMAT, Package
+from spans.extraction.docx.package import Package
 from spans.extraction.docx.reader import DocxReader
-from spans.extraction.result import Extracted, Unreadable
+from spans.extraction.result import OLD_FORMAT, Extracted, Unreadable
 from spans.extraction.writer import Writer
 
 __all__ = ["OLD_FORMAT", "extract_docx"]

@@ -8,10 +8,9 @@ from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
 from spans.extraction.docx.nodes import Node, parse
-from spans.extraction.result import Unreadable
+from spans.extraction.result import OLD_FORMAT, Unreadable
 
 MAX_UNPACKED_BYTES = 200 * 1024**2
-OLD_FORMAT = "This is the old Word format (.doc). Open it in Word and save it as .docx."
 
 _PASSWORD = "The file is password-protected. Save a copy without the password."
 _CORRUPT = "The file is corrupt, or is not a Word document."
