@@ -1,8 +1,10 @@
 """From bytes to text."""
 
+import codecs
+
 import chardet
 
-from spans.extraction.result import Unreadable
+from spans.extraction.result import SetAside, Unreadable
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # With the DOS and Macintosh code pages on offer too, short Western text is often taken for them.
@@ -12,8 +14,8 @@ _ORDINARY = (
 )
 
 
-def decode(data: bytes, declared: str | None = None) -> str:
-    """The file's characters, without its byte order mark.
+def decode(data: bytes, declared: str | None = None) -> tuple[str, list[SetAside]]:
+    """The file's characters without its byte order mark, and a record of any legacy encoding.
 
     A declared encoding gives way only to Unicode, as declarations outlive conversions.
     """
@@ -32,4 +34,6 @@ def decode(data: bytes, declared: str | None = None) -> str:
         raise Unreadable(f"The file is binary or cut short: it is not all {encoding}.") from error
     if "\0" in text:
         raise Unreadable("The file is binary, not text: it holds NUL characters.")
-    return text
+    # A legacy encoding is a guess, which a line or two of text is too little to get right.
+    is_certain = text.isascii() or codecs.lookup(encoding).name.startswith("utf")
+    return text, [] if is_certain else [SetAside("encoding", 0, encoding)]

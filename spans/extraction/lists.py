@@ -22,6 +22,10 @@ class Lists:
         self._runs_before_words = 0
 
     @property
+    def depth(self) -> int:
+        return len(self._open)
+
+    @property
     def numbered(self) -> bool:
         return bool(self._open) and self._open[-1].numerals is not None
 
@@ -43,7 +47,7 @@ class Lists:
         if self._writer.in_row:
             self._writer.separate()
         else:
-            self._writer.begin("item", len(self._open) or 1)
+            self._writer.begin("item", self.depth or 1)
         if self._open and (current := self._open[-1]).numerals:
             number = current.number if number is None else number
             self._writer.write(f"{current.numerals(number)}{delimiter} ", start, end)

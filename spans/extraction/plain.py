@@ -16,13 +16,14 @@ Line = re.Match[str]
 
 
 def extract_plain(data: bytes) -> Extracted:
-    text = decode(data)
+    text, set_aside = decode(data)
     blocks = [block for lines in _stanzas(text) for block in _blocks(lines)]
     return Extracted(
         extractor="text/1",
         text=text,
         blocks=_without_lists_as_headings(text, blocks),
         source_runs=[SourceRun(0, len(text), 0, len(text))],
+        set_aside=set_aside,
     )
 
 

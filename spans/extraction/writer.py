@@ -14,6 +14,7 @@ class Writer:
         self.runs: list[SourceRun] = []
         self.kind: BlockKind = "paragraph"
         self.superscript = False
+        self._in_note = False
         self._level = 0
         self._text = StringIO(newline="")
         self._blocks: list[Block] = []
@@ -30,9 +31,16 @@ class Writer:
     def begin(self, kind: BlockKind, level: int = 0) -> None:
         """End the current block. The next one exists only once it has text."""
         if self._block_start is not None:
-            self._blocks.append(Block(self._block_start, self._text.tell(), self.kind, self._level))
+            block = Block(self._block_start, self._text.tell(), self.kind, self._level)
+            is_note = self._in_note and self.kind in ("paragraph", "item")
+            self._blocks.append(block._replace(kind="footnote", level=0) if is_note else block)
         self._block_start, self._separators = None, []
         self.reclassify(kind, level)
+
+    def set_in_note(self, in_note: bool) -> None:
+        """End the current block. In a note, paragraphs and items alike are that footnote's."""
+        self.begin("paragraph")
+        self._in_note = in_note
 
     def reclassify(self, kind: BlockKind, level: int = 0) -> None:
         self.kind, self._level = kind, level
@@ -46,7 +54,8 @@ class Writer:
         before, words, after = text.partition(text.strip()) if text.strip() else (text, "", "")
         self.separate(before)
         if words:
-            if self.superscript and not self._after_superscript and words[0].isdigit():
+            rises = self.superscript and not self._after_superscript
+            if rises and words[0].isdigit() and self._block_start is not None:
                 self.separate("^")  # Or $500 with footnote 1 would read as $5001.
             self._after_superscript = self.superscript
             at = self._append(words)
@@ -101,8 +110,9 @@ class Writer:
 class SourceWriter(Writer):
     """Accounts for every character of a source taken in order. What is skipped is markup."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, set_aside: list[SetAside]) -> None:
         super().__init__()
+        self._set_aside += set_aside
         self.source = source
         self.hidden_as: str | None = None
         self._source_read = 0

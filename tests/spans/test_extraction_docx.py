@@ -233,3 +233,18 @@ def test_real_tracked_changes_give_the_text_of_their_accepted_twin(corpus, name)
         for end in ("", "-accepted")
     )
     assert (tracked.text, tracked.blocks) == (accepted.text, accepted.blocks)
+
+
+def test_a_paragraph_indented_like_an_item_carries_its_depth():
+    def indented(text, left, extra=""):
+        return paragraph(text, extra=extra + tag("ind", left=left))
+
+    outer, inner = (tag("numPr", settings(ilvl=index, numId=1)) for index in (0, 1))
+    body = [indented("A", 400, outer), indented("B", 800, inner)]
+    body += [indented("C", 800), indented("D", 400), paragraph("E"), indented("F", 800)]
+    assert [depth for _, depth, _ in blocks(*body, numbering=CLAUSES)] == [1, 2, 2, 1, 0, 0]
+
+
+def test_a_listed_paragraph_with_a_blank_marker_is_no_new_item():
+    blank = numbering(level(0, " ", "bullet"))
+    assert blocks(numbered("More."), numbering=blank) == [("paragraph", 1, "More.")]

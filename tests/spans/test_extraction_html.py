@@ -154,3 +154,25 @@ def test_deep_nesting_is_not_quadratic(unit):
 def test_a_page_drawn_only_by_scripts_is_refused():
     with pytest.raises(Unreadable, match="holds no text"):
         extract(b"<div id=app></div><script>draw()</script>", "a.html")
+
+
+def test_further_paragraphs_of_an_item_carry_its_depth():
+    found = blocks("<ul><li><p>a<p>b<ul><li>c<p>d</ul>e</ul>f<dl><dt>g<dd><p>h<p>i</dl>j")
+    assert [level for _, level, _ in found] == [1, 1, 2, 2, 1, 0, 1, 2, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("<ol><li id=n><p>30 days.<p>Or so.</ol>", ["1. 30 days.", "Or so."]),
+        ("<p id=n><sup><a href=#m>1</a></sup>30 days.", ["1 30 days."]),
+        (
+            "<div id=ftn1><p><a name=n href=#m>1</a>30 days.<p>Or so.</div>",
+            ["1 30 days.", "Or so."],
+        ),
+        ("<div id=n><h2>Terms</h2>30 days.</div>", []),
+    ],
+)
+def test_what_a_raised_mark_links_to_is_a_footnote(note, expected):
+    found = blocks(f"<p>Pay.<sup><a id=m href=#n>1</a></sup></p>{note}<p>Ask.")
+    assert [text for kind, _, text in found if kind == "footnote"] == expected

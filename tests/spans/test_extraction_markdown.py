@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from spans.extraction import extract
@@ -16,6 +18,8 @@ def blocks(source):
     ("source", "text"),
     [
         ("# Leave\nTake **20** _days_.", "Leave\n\nTake 20 days."),
+        ("Tea (~$5) or lunch (~$16).", "Tea (~$5) or lunch (~$16)."),
+        ("Pay 5*3*2 or 2**8 and 2**9, *not* 4.", "Pay 5*3*2 or 2**8 and 2**9, not 4."),
         ("One\r\nline  \r\nonly.", "One line only."),
         ("R&amp;D \\*costs\\* `a|b`", "R&D *costs* a|b"),
         ('See [the form]({% page "/a b/" %}).', "See the form."),
@@ -65,7 +69,7 @@ def test_ordered_items_keep_their_displayed_number_and_bullets_do_not():
         ("item", 1, "2. Book"),
         ("item", 1, "3. Fly"),
         ("item", 2, "Economy"),
-        ("paragraph", 0, "Then claim."),
+        ("paragraph", 1, "Then claim."),
     ]
 
 
@@ -106,3 +110,19 @@ def test_the_title_comes_from_front_matter_or_the_first_top_heading(source, titl
 
 def test_source_offsets_count_code_points():
     assert read("😀é **b**").source_runs[-1] == (3, 4, 5, 6)
+
+
+def test_further_blocks_of_an_item_carry_its_depth():
+    found = blocks("- a\n\n  - b\n\n    c\n\n  ```\n  d\n  ```\n\ne")
+    assert [level for _, level, _ in found] == [1, 2, 2, 1, 0]
+
+
+def test_a_list_in_a_footnote_is_part_of_it():
+    found = blocks("Pay.[^1]\n\n[^1]: Except:\n\n    - tips\n\nAsk.")
+    assert [kind for kind, _, _ in found] == ["paragraph", "footnote", "footnote", "paragraph"]
+
+
+def test_a_long_number_in_a_bullet_is_read_quickly():
+    started = time.process_time()
+    read("- " + "1" * 60_000)
+    assert time.process_time() - started < 2

@@ -122,3 +122,20 @@ def test_lists_and_clauses_are_not_headings(text):
 
 def test_a_label_wrapped_to_the_start_of_a_line_is_no_item():
     assert len(blocks("This is subject to paragraph\n(b) of the agreement.")) == 1
+
+
+@pytest.mark.parametrize("filename", ["a.txt", "a.md", "a.html"])
+def test_a_legacy_encoding_is_recorded_since_it_is_a_guess(filename):
+    def recorded(text, encoding):
+        return [part[:3] for part in extract(text.encode(encoding), filename).set_aside]
+
+    assert recorded(FRENCH, "cp1252") == [("encoding", 0, "Windows-1252")]
+    assert recorded(FRENCH, "utf-8") == recorded(FRENCH, "utf-16") == []
+    assert recorded("Plain words.", "ascii") == []
+
+
+@pytest.mark.parametrize(
+    "opening", ["BMW", "a\fb", '<meta charset="koi8-r">', "# coding: cp1251\n"]
+)
+def test_utf8_is_read_whatever_it_opens_with(opening):
+    assert extract(f"{opening} £5".encode(), "a.txt").text == f"{opening} £5"

@@ -27,6 +27,8 @@ _NUMERALS: dict[str | None, numerals.Numerals] = {
 class Label(NamedTuple):
     text: str  # Empty for a bullet.
     depth: int
+    indent: int
+    is_blank: bool  # Converters keep an item's further paragraphs in the list, with no marker.
 
 
 class _List(NamedTuple):
@@ -53,7 +55,10 @@ class Numbering:
         if index not in numbered.levels:
             return None
         _advance(numbered, index)
-        return Label(_label(numbered, index), index + 1)
+        level = numbered.levels[index]
+        is_blank = (value(level, "lvlText") or "").isspace()
+        indent = self._styles.indent(paragraph, level)
+        return Label(_label(numbered, index), index + 1, indent, is_blank)
 
     def _level_index(self, paragraph: Element, numbered: _List) -> int:
         if (style := style_of(paragraph)) and value(paragraph, "pPr/numPr/ilvl") is None:

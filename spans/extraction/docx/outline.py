@@ -19,6 +19,7 @@ class Outline:
     def __init__(self, body: Node, styles: Styles) -> None:
         self._styles = styles
         self._clause_depth = 0
+        self._indents: dict[int, int] = {}  # Of the items now open, by depth.
         self._has_styled_headings = any(
             styles.heading_level(paragraph) and styles.name(paragraph) != "title"
             for paragraph in body.iter("p")
@@ -31,15 +32,26 @@ class Outline:
         if not line:
             return "paragraph", 0
         if level := self._styled_level(paragraph, line) or self._bold_level(texts, line, label):
-            self._clause_depth = 0
+            self._clause_depth, self._indents = 0, {}
             return "heading", level
+        if label and label.is_blank:
+            return "paragraph", label.depth
         if label:
             self._clause_depth = label.depth if label.text else 0
-            return "item", label.depth
+            return self._item(label.depth, label.indent)
+        indent = self._styles.indent(paragraph)
         if opens_item(line):  # A typed "(a)" lies under the numbered clause before it.
-            return "item", self._clause_depth + 1
-        self._clause_depth = 0
-        return "paragraph", 0
+            return self._item(self._clause_depth + 1, indent)
+        # Word has no item of several paragraphs: authors indent the others to match the first.
+        self._indents = {depth: at for depth, at in self._indents.items() if 0 < at <= indent}
+        depth = max(self._indents, default=0)
+        self._clause_depth = min(self._clause_depth, depth)
+        return "paragraph", depth
+
+    def _item(self, depth: int, indent: int) -> tuple[BlockKind, int]:
+        self._indents = {outer: at for outer, at in self._indents.items() if outer < depth}
+        self._indents[depth] = indent
+        return "item", depth
 
     def _styled_level(self, paragraph: Node, line: str) -> int:
         # Contracts borrow the heading styles to number whole clauses.

@@ -102,7 +102,7 @@ class DocxReader:
         rows = grids.rows_of(node)
         kept = [row for row in rows if not is_deleted(row)]
         is_grid = not self._writer.in_row and not grids.is_layout(kept, self._styles)
-        headers = kept[: grids.count_header_rows(node, kept, self._styles)]
+        headers = set(kept[: grids.count_header_rows(node, kept, self._styles)])
         # Dragging a border adds lines to the grid; only those where a cell starts make columns.
         columns = sorted({cell.column for row in kept for cell in grids.cells_of(row)})
         table = Table(self._writer)

@@ -39,6 +39,13 @@ class Styles:
         style = style_of(paragraph)
         return (value(self._styles.get(style), "name") or style or "").lower()
 
+    def indent(self, paragraph: Element, list_level: Element | None = None) -> int:
+        """Where its wrapped lines start, in twentieths of a point."""
+        holders = (paragraph, list_level, *self._lineage(style_of(paragraph)))
+        indents = (i for holder in holders if holder is not None for i in holder.findall("pPr/ind"))
+        lefts = (indent.get("left") or indent.get("start") for indent in indents)
+        return integer(next(filter(None, lefts), None), 0)
+
     def heading_level(self, paragraph: Element) -> int:
         """0 for a paragraph that is no heading."""
         name = self.name(paragraph)

@@ -22,9 +22,9 @@ _CODECS = {
 
 
 def extract_html(data: bytes) -> Extracted:
-    source = decode(data, _declared_encoding(data))
+    source, set_aside = decode(data, _declared_encoding(data))
     page = Page(source)
-    writer = SourceWriter(source)
+    writer = SourceWriter(source, set_aside)
     HtmlReader(writer, Lists(writer), page.context()).read(source)
     return writer.finish("html/1", fallback_title=page.title)
 

@@ -1,6 +1,6 @@
 """What only the whole page can tell about an element: its place, and what style sheets say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from turbohtml import Document, Element, parse
 from turbohtml.cssom import ComputedStyle, computed_style
@@ -17,6 +17,12 @@ _NAVIGATION = (
 )
 # Unless the page marks its main content, a <header> or <footer> may well be the policy's own.
 _OUTSIDE_MAIN = f":not({_MAIN} *, article *, section *, :has(h1, {_MAIN}))"
+_NOTE_MARK = (
+    "a[href^='#']:is(sup *, :has(sup), [role=doc-noteref], [href^='#_ftn'], [href^='#_edn'])"
+)
+_NOTE_TAGS = ("li", "p", "div", "aside")
+# Word processors put the anchor in a note's first paragraph, and this around all of them.
+_EXPORTED_NOTE = "div:is([id^=ftn], [id^=edn], [id^=sdfootnote], [id^=sdendnote])"
 _FURNITURE = {
     "header": ("[role=banner]", "header"),
     "footer": ("[role=contentinfo]", "footer"),
@@ -42,8 +48,24 @@ class Page:
             unseen=unseen | self._furniture(),
             list_styles=self._list_styles(),
             layout_tables={start for start, table in tables.items() if _is_layout(table)},
+            notes=self._notes(),
             list_lengths={start: len(_children(ol, "li")) for start, ol in reversed_lists.items()},
         )
+
+    def _notes(self) -> set[int]:
+        """The blocks that raised marks link to. A link upwards only leads back from a note."""
+        marks = self._select(_NOTE_MARK)
+        cited_at = {mark.attr("href"): start for start, mark in reversed(marks.items())}
+        notes = _by_start(
+            target.closest(_EXPORTED_NOTE) or target.closest(", ".join(_NOTE_TAGS)) or target
+            for start, target in self._select("[id], a[name]").items()
+            if any(cited_at.get(f"#{target.attr(key)}", start) < start for key in ("id", "name"))
+        )
+        return {
+            start
+            for start, note in notes.items()
+            if note.tag in _NOTE_TAGS and note.select_one("h1, h2, h3, h4, table") is None
+        }
 
     def _list_styles(self) -> dict[int, str]:
         styles = {start: style.get("list-style-type") or "" for start, style in self._styles("ol")}
@@ -64,12 +86,16 @@ class Page:
                 yield start, computed_style(element)
 
     def _select(self, selector: str) -> dict[int, Element]:
-        """Matching elements, by the offset of their start tag."""
-        return {
-            location.start_tag.start_offset: element
-            for element in self._tree.select(selector)
-            if (location := element.source_location)
-        }
+        return _by_start(self._tree.select(selector))
+
+
+def _by_start(elements: Iterable[Element]) -> dict[int, Element]:
+    """By the offset of their start tag."""
+    return {
+        location.start_tag.start_offset: element
+        for element in elements
+        if (location := element.source_location)
+    }
 
 
 def _is_layout(table: Element) -> bool:

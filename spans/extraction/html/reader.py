@@ -30,6 +30,7 @@ class Context:
 
     unseen: Mapping[int, str] = field(default_factory=dict)
     layout_tables: Container[int] = ()
+    notes: Container[int] = ()
     list_lengths: Mapping[int, int] = field(default_factory=dict)
     list_styles: Mapping[int, str] = field(default_factory=dict)
 
@@ -44,6 +45,8 @@ class HtmlReader:
         # None for a table that only arranges the page, or that lies in a cell of another.
         self._tables: list[Table | None] = []
         self._row_depth: int | None = None
+        self._note_depth: int | None = None
+        self._runs_before_note = 0
         self._after_break = False
 
     @property
@@ -114,6 +117,9 @@ class HtmlReader:
     def _begin(self, token: Token, depth: int) -> None:
         writer, tag = self._writer, token.tag
         table = self._tables[-1] if self._tables else None
+        if token.start in self._context.notes and self._note_depth is None and not self.in_row:
+            self._note_depth, self._runs_before_note = depth, len(writer.runs)
+            writer.set_in_note(True)
         if tag == "sup":
             writer.superscript = True
         elif tag == "table":
@@ -142,8 +148,17 @@ class HtmlReader:
             self._tables.pop()
         if tag in LISTS or tag == "dd":
             self._lists.close()
+        if self._note_depth is not None:
+            self._end_in_note(tag)
         if tag in BLOCKS:
             self._end_block()
+
+    def _end_in_note(self, tag: str) -> None:
+        if len(self._open) == self._note_depth:
+            self._note_depth = None
+            self._writer.set_in_note(False)
+        elif tag in ("a", "sup") and len(self._writer.runs) == self._runs_before_note + 1:
+            self._writer.separate()  # Or note 1, "30 days", would read as "130 days".
 
     def _begin_table_part(self, table: Table, token: Token, depth: int) -> None:
         if not self.in_row:
@@ -183,15 +198,15 @@ class HtmlReader:
             start = writer.reclassify if self._lists.awaiting_words else writer.begin
             start("heading", HEADINGS[tag])
         elif tag == "pre":
-            writer.begin("code")
+            writer.begin("code", self._lists.depth)
         elif self._lists.awaiting_words or writer.kind == "heading":
             writer.separate()
         else:
-            writer.begin("paragraph")
+            writer.begin("paragraph", self._lists.depth)
 
     def _break_line(self) -> None:
         if self._after_break and self._writer.kind == "paragraph":
-            self._writer.begin("paragraph")
+            self._writer.begin("paragraph", self._lists.depth)
         self._writer.separate("\n")
 
     def _end_block(self) -> None:
@@ -199,4 +214,4 @@ class HtmlReader:
         if self.in_row or in_heading:
             self._writer.separate()
         else:
-            self._writer.begin("paragraph")
+            self._writer.begin("paragraph", self._lists.depth)

@@ -15,9 +15,9 @@ _TITLE = re.compile(r"^title *[:=](?! *[>|])(.*)", re.MULTILINE | re.IGNORECASE)
 
 
 def extract_markdown(data: bytes) -> Extracted:
-    source = decode(data)
+    source, set_aside = decode(data)
     front_matter = found[0] if (found := _FRONT_MATTER.match(source)) else ""
-    writer = SourceWriter(source)
+    writer = SourceWriter(source, set_aside)
     writer.leave_out("front_matter", 0, len(front_matter))
     MarkdownReader(writer).read(start=len(front_matter))
     return writer.finish("markdown/1", _declared_title(front_matter))

@@ -12,6 +12,8 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_FOOTNOTES
     | pyromark.Options.ENABLE_STRIKETHROUGH
 )
+_EMPHASIS_WIDTHS = {"Emphasis": 1, "Strong": 2}
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)\*{1,2}\d")
 _TEMPLATED_TARGET = re.compile(r"\](?:\(|:\s*)(\{[{%][^\n{}`]{0,300}\})")
 
 
@@ -35,7 +37,20 @@ def events(source: str, start: int) -> Iterator[Event]:
             found = body.find(detail, first - start, last - start)
             if found >= 0 and (name == "Code" or len(detail) == last - first):
                 name, first, last = "Verbatim", start + found, start + found + len(detail)
+        if width := _literal_marks(source, name, first, last):
+            at = first if name.startswith("Start") else last - width
+            name, first, last = "Verbatim", at, at + width
         yield Event(name, detail, first, last)
+
+
+def _literal_marks(source: str, name: str, start: int, end: int) -> int:
+    """How many marks at each end are text: as markup, they would spoil "(~$5)" and "5*3*2"."""
+    tag = name.partition(" ")[2]
+    if tag == "Strikethrough":
+        return 0 if source.startswith("~~", start) else 1
+    width = _EMPHASIS_WIDTHS.get(tag, 0)
+    joins_digits = width and any(_BETWEEN_DIGITS.match(source, at) for at in (start, end - width))
+    return width if joins_digits else 0
 
 
 def _as_plain_target(link: re.Match[str]) -> str:

@@ -17,7 +17,6 @@ class MarkdownReader:
         self._lists = Lists(writer)
         self._html = HtmlReader(writer, self._lists)
         self._html_lines: list[Event] = []
-        self._in_footnote = False
         self._table = Table(writer)
         self._hiding_inline = False
         self._left_out_until = 0
@@ -34,13 +33,14 @@ class MarkdownReader:
             case "Start Heading":
                 writer.begin("heading", int(event.detail["level"].removeprefix("H")))
             case "Start CodeBlock":
-                writer.begin("code")
+                writer.begin("code", self._lists.depth)
             case "Start List" if event.detail is None:
                 self._lists.open()
             case "Start List":
                 self._lists.open(str, first=event.detail)
             case "End List":
                 self._lists.close()
+                self._end_block(event.end)
             case "Start Item":
                 self._begin_item(event)
             case "Start TableHead" | "Start TableRow":
@@ -48,14 +48,13 @@ class MarkdownReader:
             case "Start TableCell":
                 self._table.begin_cell()
             case "Start FootnoteDefinition":
-                self._in_footnote = True
-                writer.begin("footnote")
+                writer.set_in_note(True)
                 label_end = writer.source.find("]:", event.start) + 2
                 writer.write(f"[{event.detail}]", event.start, label_end)
                 writer.separate()
             case "End FootnoteDefinition":
-                self._in_footnote = False
                 self._end_block(event.end)
+                writer.set_in_note(False)
             case "Html":
                 self._html_lines.append(event)
             case "End HtmlBlock":
@@ -88,8 +87,8 @@ class MarkdownReader:
                 self._left_out_until = event.end
 
     def _begin_item(self, item: Event) -> None:
-        number = _ITEM_NUMBER.search(self._writer.source, item.start, item.end)
-        if number and self._lists.numbered:
+        source = self._writer.source
+        if self._lists.numbered and (number := _ITEM_NUMBER.search(source, item.start, item.end)):
             self._lists.begin_item(*number.span(), delimiter=number[1])
         else:
             self._lists.begin_item(item.start, item.start)
@@ -105,7 +104,7 @@ class MarkdownReader:
         self._writer.separate()
         self._html.read("".join(parts), start)
         if not self._html.in_row:
-            self._writer.begin("paragraph")
+            self._writer.begin("paragraph", self._lists.depth)
 
     def _read_inline_html(self, tag: Event) -> None:
         was_hiding = self._writer.hidden_as
@@ -119,4 +118,4 @@ class MarkdownReader:
             self._html.stop_hiding(at)
             self._hiding_inline = False
         self._writer.superscript = False
-        self._writer.begin("footnote" if self._in_footnote else "paragraph")
+        self._writer.begin("paragraph", self._lists.depth)
