@@ -7,13 +7,13 @@ from spans.governing.exceptions import exceptions
 from spans.governing.footnotes import footnotes
 from spans.governing.links import Link, Role
 from spans.governing.references import References
-from spans.governing.surroundings import Surroundings
+from spans.governing.surroundings import MAX_HEADER_ROWS, Surroundings
 
 __all__ = ["MAX_LINKS", "Link", "Role", "governing_text"]
 
 _MAX_OF_ROLE = {
     Role.lead_in: 9,
-    Role.header_row: 1,
+    Role.header_row: MAX_HEADER_ROWS,
     Role.exception: 3,
     Role.footnote: 4,
     Role.reference: 4,

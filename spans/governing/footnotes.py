@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from spans.governing.document import Document
 from spans.governing.links import Link, Role
 
-_OPENING = re.compile(r"\[\^?([^\s\]]{1,40})\]|(\d{1,3}(?![\d.,])|[*†‡])")
+_OPENING = re.compile(r"\[\^?([^\s\]]{1,40})\]|(\d{1,3}(?![\d,]|\.\S)|[*†‡])")
 _MARK = re.compile(r"\[\^?([^\s\[\]]{1,40})\]|\^(\d{1,3})\b")
 # A raised mark that lost its height, as in "years.2". Only the page can confirm one.
 _FLAT_MARK = re.compile(r"[a-z]{2}[.,;:)”]{0,2}(\d{1,3}\b(?![.,]\d)|[*†‡])")

@@ -108,6 +108,8 @@ def _entry_terms(words: str, node: Node) -> list[str]:
         term = words
     elif entry := _ENTRY.match(words) or (node.is_row and _RUN_IN_ENTRY.match(words)):
         term = entry[1].strip()
+    elif node.kind == "item" and node.reach > node.stop and not words.endswith("."):
+        term = words  # With its definition under it, as in HTML's definition lists.
     else:
         return []
     abbreviated = _ABBREVIATED.fullmatch(term[:80])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 Address = tuple[str, ...]
 
 ANNEX = r"(?i:appendix|annex|exhibit|schedule|attachment|addendum)"
-DOTTED = r"(?:\d{1,3}|[A-Z])(?:\.\d{1,3}){1,8}"
+DOTTED = r"(?:\d{1,3}|[A-Z](?!\.\d{3}))(?:\.\d{1,3}){1,8}"  # X.509 is a name.
 PLAIN = r"\d{1,3}|[IVX]{2,5}|[A-Z]"
 COUNTER = r"\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5}"
 

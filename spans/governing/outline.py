@@ -116,7 +116,7 @@ def _above_item(item: Node, path: tuple[Node, ...], next_label: Label | None) ->
     for depth, above in enumerate(path):
         if above.kind != "heading" and _is_sibling(above, item):
             return path[depth + 1 :]
-        if not above.is_listed or _holds_item(above, item):
+        if _holds_item(above, item):
             return path[depth:]
     return ()
 
@@ -135,6 +135,8 @@ def _is_sibling(above: Node, item: Node) -> bool:
 
 
 def _holds_item(above: Node, item: Node) -> bool:
+    if not above.is_listed:  # An item's further paragraph leads only into a deeper list.
+        return above.kind == "heading" or not 0 < item.level <= above.level
     if above.label and not above.label.is_relative:
         return True
     if item.kind == "item" and above.level != item.level:

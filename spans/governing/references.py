@@ -92,20 +92,31 @@ def _resolved_mentions(document: Document) -> dict[int, dict[Node, int]]:
     """For each piece, the clauses that it names and where in it each is first named."""
     resolved: dict[int, dict[Node, int]] = defaultdict(dict)
     clauses, names = Clauses(document), own_names(document.text)
-    listings = {
-        node
-        for node in document.nodes
-        if node.kind == "heading" and _LISTS_CLAUSES.fullmatch(document.unlabelled(node))
-    }
+    listings = _listings(document)
     for index, node in enumerate(document.node_of):
         start = node.label.length if node.label and index == node.first else 0
         for mention in mentions(document.words[index], start, names):
-            if node.kind in ("heading", "code") or node.heading in listings:
+            if node.kind in ("heading", "code") or node in listings:
                 break
             target = clauses.find(mention, node)
             if target and not _repeats_title(document, index, target):
                 resolved[index].setdefault(target, mention.at)
     return resolved
+
+
+def _listings(document: Document) -> set[Node]:
+    """Contents and change logs: all under such a heading, or the table under such a caption."""
+    listings: set[Node] = set()
+    previous = None
+    for node in document.nodes:
+        if (
+            _LISTS_CLAUSES.fullmatch(document.unlabelled(node))
+            or (node.kind != "heading" and node.heading in listings)
+            or (node.is_row and previous in listings)
+        ):
+            listings.add(node)
+        previous = node
+    return listings
 
 
 def _repeats_title(document: Document, index: int, target: Node) -> bool:

@@ -7,13 +7,14 @@ from spans.governing.links import Link, Role
 from spans.governing.outline import Node
 from spans.sentences import MAX_LENGTH
 
+MAX_HEADER_ROWS = 3
 _MAX_SENTENCES_EACH_WAY = 12
 
 
 class Surroundings:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._header_of = dict(_header_rows(document.nodes))
+        self._headers = dict(_header_rows(document.nodes))
 
     def paragraph(self, index: int) -> range:
         """The pieces of its block, or of a very long block the nearest."""
@@ -32,8 +33,7 @@ class Surroundings:
 
     def introductions(self, node: Node) -> list[tuple[Role, int]]:
         """The pieces that the block completes, innermost first."""
-        header = self._header_of.get(node)
-        return ([(Role.header_row, header.first)] if header else []) + [
+        return [(Role.header_row, header.first) for header in self._headers.get(node, ())] + [
             (Role.lead_in, _leading_sentence(above))
             for above in node.ancestors
             if above.kind != "heading"
@@ -52,12 +52,14 @@ def _leading_sentence(node: Node) -> int:
     return node.first if node.is_listed and not node.introduces else node.stop - 1
 
 
-def _header_rows(nodes: list[Node]) -> Iterator[tuple[Node, Node]]:
-    header = None
+def _header_rows(nodes: list[Node]) -> Iterator[tuple[Node, list[Node]]]:
+    """A header may have tiers, such as "Nightly limit" over "London | Elsewhere"."""
+    headers: list[Node] = []
     for node in nodes:
         if node.kind == "header_row":
-            header = node
-        elif node.kind == "row" and header:
-            yield node, header
+            is_next_tier = headers and headers[0].stop == node.first
+            headers = [node, *headers][:MAX_HEADER_ROWS] if is_next_tier else [node]
+        elif node.kind == "row":
+            yield node, headers
         elif node.kind != "footnote":
-            header = None
+            headers = []

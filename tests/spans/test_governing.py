@@ -313,3 +313,40 @@ def test_time_is_linear(shape):
         return time.process_time() - started
 
     assert seconds(5000) < 30 * max(seconds(500), 0.02)
+
+
+def test_every_tier_of_a_header_governs_a_row():
+    table = "<table><tr><th colspan=2>A night<tr><th>City<th>Town<tr><td>HERE<td>$90</table>"
+    assert linked(table, Role.header_row, suffix="html") == ["City | Town", "A night"]
+
+
+def test_a_second_paragraph_does_not_lead_into_the_next_item():
+    source = "<dl><dt>Fare<dd><p>A price.<p>With tax.<dt>HERE<dd>A place.</dl>"
+    assert linked(source, Role.lead_in, suffix="html") == []
+
+
+def test_a_definition_list_in_a_glossary_defines_its_terms():
+    source = "<p>HERE is a day rate.<h2>Glossary</h2><dl><dt>Day rate<dd>Pay for 8 hours.</dl>"
+    assert linked(source, Role.definition, suffix="html") == ["Day rate Pay for 8 hours."]
+
+
+@pytest.mark.parametrize("note", ["<ol><li id=n>Not tips.</ol>", "<p id=n><sup>1</sup> Not tips."])
+def test_a_web_page_has_footnotes(note):
+    [found] = linked(f"<p>Pay HERE.<sup><a href=#n>1</a></sup>{note}", Role.footnote, suffix="html")
+    assert found.endswith("Not tips.")
+
+
+def test_the_name_of_a_standard_is_no_clause_number():
+    assert linked("X.509 Policy\n\nKeys are kept HERE.", Role.lead_in) == []
+
+
+def test_a_captioned_table_of_revisions_refers_to_nothing():
+    table = "Revision history\n\n|Date|Change|\n|-|-|\n|May|Revised section 1.1|"
+    assert linked(f"{table}\n\n1.1 Keys are kept HERE.", Role.referrer) == []
+
+
+def test_the_sample_word_file_has_numbers_a_footnote_and_an_accepted_change():
+    extracted = extract(SAMPLE.with_name("equipment.docx").read_bytes(), "equipment.docx")
+    assert "2.2 Equipment must be returned within five working days" in extracted.text
+    (role, note), *_ = links_in(extracted, "home overnight")
+    assert role == Role.footnote and "locked" in note
