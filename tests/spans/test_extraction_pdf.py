@@ -214,3 +214,22 @@ def test_what_was_typed_onto_a_page_is_recorded():
     pdf = build(lines("The limit is $500."))
     pdf.free_text_annotation(text="Now $300", x=200, y=110, w=90, h=20)
     assert read(pdf).set_aside == [("comment", 0, "Now $300", 1)]
+
+
+@pytest.mark.parametrize(
+    ("style", "text", "deleted"),
+    [("S", "The limit is $500 a night.", ["900"]), ("U", "The limit is $900500 a night.", [])],
+)
+def test_struck_text_is_set_aside_and_underlined_text_is_not(style, text, deleted):
+    pdf = build([])
+    for words, its_style in (("The limit is $", ""), ("900", style), ("500 a night.", "")):
+        pdf.set_font("Helvetica", its_style, 11)
+        pdf.write(text=words)
+    extracted = read(pdf)
+    assert (extracted.text, [part.text for part in extracted.set_aside]) == (text, deleted)
+
+
+def test_a_rule_that_runs_on_past_the_text_strikes_nothing():
+    pdf = build(lines("The limit is $500."))
+    pdf.line(40, 117, 500, 117)
+    assert read(pdf).text == "The limit is $500."

@@ -30,7 +30,7 @@ def assemble(pages: list[Page], declared_title: str) -> Extracted:
         writer.write(paragraph)
     set_aside = [*writer.hyphens, *_left_out_of_pages(pages, left_out, writer.runs)]
     return Extracted(
-        extractor="pdf/2",
+        extractor="pdf/3",
         text=writer.text.getvalue(),
         blocks=writer.blocks,
         title=title,
@@ -94,7 +94,7 @@ def _left_out_of_pages(
             kind = "page_without_text" if page.scanned else "image"
             parts.append(SetAside(kind, start, "", page.number))
         parts += [SetAside("illegible", start, line.text, page.number) for line in page.illegible]
-        parts += [SetAside("comment", start, text, page.number) for text in page.comments]
+        parts += [SetAside(kind, start, text, page.number) for kind, text in page.left_out]
         for line in page.lines:
             if line in left_out:
                 at = start_of(page.number + (line.top > line.page_height / 2))

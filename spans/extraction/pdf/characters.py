@@ -12,6 +12,8 @@ from pypdfium2 import raw as pdfium
 
 from spans.extraction.pdf.lines import Edges
 
+ERASED = "\uffff"  # Holds the place of a character that is left out.
+
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx", re.IGNORECASE)
 _ITALIC_FONT = re.compile(rb"italic|oblique|cmti|-it$", re.IGNORECASE)
 _RECT = struct.Struct("4f")
@@ -28,6 +30,12 @@ class Characters:
         self._page_box = page_box
         self.text = self._read_text()
         self.turns = self._text_direction()
+
+    def erase(self, start: int, end: int) -> str:
+        """Take these characters out of the text, and give them."""
+        erased = self.text[start:end]
+        self.text = self.text[:start] + ERASED * len(erased) + self.text[end:]
+        return erased.replace(ERASED, "")
 
     def box(self, index: int) -> Edges:
         """From the page's top left corner, once its text is turned upright."""

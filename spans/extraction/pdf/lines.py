@@ -78,7 +78,7 @@ class Page(NamedTuple):
     scanned: bool  # It is mainly a picture, and whatever that says is not among the lines.
     illustrated: bool  # It has a large picture beside its text.
     illegible: tuple[Line, ...] = ()
-    comments: tuple[str, ...] = ()
+    left_out: tuple[tuple[str, str], ...] = ()  # The kind and text of what is not among the lines.
 
 
 class Frame(NamedTuple):

@@ -13,6 +13,7 @@ from spans.extraction.pdf.footnotes import link_footnotes
 from spans.extraction.pdf.lines import Frame, Page
 from spans.extraction.pdf.order import with_tables_in_rows
 from spans.extraction.pdf.pictures import find_pictures
+from spans.extraction.pdf.strikes import struck_ranges
 from spans.extraction.pdf.words import drafts_of, storable
 
 _BATCH = 50
@@ -39,7 +40,7 @@ def _read_page(document: pypdfium2.PdfDocument, number: int) -> Page:
     page = document[number - 1]
     box, rotation = page.get_bbox(), page.get_rotation()
     annotations = list(_annotations(page))
-    comments = tuple(text for kind, text in annotations if text and kind not in _NOT_COMMENTS)
+    left_out = [("comment", t) for kind, t in annotations if t and kind not in _NOT_COMMENTS]
     if any(kind == pdfium.FPDF_ANNOT_WIDGET for kind, _ in annotations):
         # What was typed into a form is not text of the page until it is merged in.
         pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
@@ -47,14 +48,19 @@ def _read_page(document: pypdfium2.PdfDocument, number: int) -> Page:
         page = document[number - 1]
     with closing(page):
         characters = Characters(page, box)
-        drafts = with_tables_in_rows(drafts_of(characters))
+        drafts = drafts_of(characters)
+        if struck := struck_ranges(page, characters, drafts):
+            erased = (" ".join(characters.erase(*place).split()) for place in struck)
+            left_out += [("deleted", storable(text)) for text in erased if text]
+            drafts = drafts_of(characters)
+        drafts = with_tables_in_rows(drafts)
         link_footnotes(drafts)
         width, height = max(box[2] - box[0], 1), max(box[3] - box[1], 1)
         if characters.turns % 2:
             width, height = height, width
         frame = Frame(number, width, height, (rotation // 90 - characters.turns) % 4)
         lines = [frame.line(draft) for draft in drafts]
-        return Page(number, lines, *find_pictures(page, lines), comments=comments)
+        return Page(number, lines, *find_pictures(page, lines), left_out=tuple(left_out))
 
 
 def _annotations(page: pypdfium2.PdfPage) -> Iterator[tuple[int, str]]:

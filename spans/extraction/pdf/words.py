@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from spans.extraction.pdf.characters import Characters
+from spans.extraction.pdf.characters import ERASED, Characters
 from spans.extraction.pdf.lines import RIGHT_TO_LEFT, Draft, Word
 
 # pdfium gives a line-end hyphen as one of two special codes, and no line break after it.
@@ -11,7 +11,8 @@ _HYPHENS = "\x02\ufffe"
 _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # Chinese and Japanese: a box for each.
 _RTL = RIGHT_TO_LEFT.pattern[1:-1]
 _WORD = re.compile(
-    rf"(?:[^\s\x00{_HYPHENS}{_UNSPACED}{_RTL}]{{1,200}}|[{_RTL}]{{1,200}})[{_HYPHENS}]?|[^\s\x00]"
+    rf"(?:[^\s\x00{ERASED}{_HYPHENS}{_UNSPACED}{_RTL}]{{1,200}}|[{_RTL}]{{1,200}})[{_HYPHENS}]?"
+    rf"|[^\s\x00{ERASED}]"
 )
 _MARK = r"(?:\d{1,3}|[*†‡]{1,3})"
 _MAY_HOLD_MARK = re.compile(rf"^{_MARK}|[\d*†‡]\W{{0,2}}$")
@@ -36,7 +37,7 @@ def _lines(characters: Characters) -> Iterator[list[tuple[int, Word]]]:
     line: list[tuple[int, Word]] = []
     previous_end = 0
     for start, end in _ranges(characters, text):
-        spaced = start > previous_end or (
+        spaced = bool(text[previous_end:start].strip(ERASED)) or (
             text[start] > "\u058f" and _follows_latin_word(text, start)
         )
         word = _word(characters, text[start:end], start, end, spaced)
