@@ -1,7 +1,7 @@
 """A stretch of a version, laid out as blocks with a highlight, from its spans alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import groupby, pairwise
 from operator import or_
@@ -45,10 +45,17 @@ class Stretch(NamedTuple):
     after: str = ""
 
 
+class SpanText(NamedTuple):
+    """The stretches of one span."""
+
+    line: Line
+    stretches: list[Stretch]
+
+
 @dataclass(frozen=True)
 class Block:
     lines: list[Line]
-    stretches: list[Stretch]
+    stretches: Sequence[Stretch | SpanText]
     in_cited_section: bool
     opens_mark: bool
     closes_mark: bool
@@ -87,6 +94,13 @@ class Excerpt:
             in_section = not cited or lines[0].section in cited
             blocks.append(Block(lines, parts, in_section, number == first, number == last))
         return blocks
+
+    def blocks_by_span(self) -> list[Block]:
+        """For a page on which each span can be pointed at."""
+        return [replace(each, stretches=list(map(self._cut, each.lines))) for each in self.blocks()]
+
+    def _cut(self, line: Line) -> SpanText:
+        return SpanText(line, stretches(line.text + line.gap, self.mark, offset=line.start))
 
 
 def load_excerpts(

@@ -6,13 +6,25 @@ from reviewer.accounts.actors import Actor, readable_documents
 from reviewer.refusals import NotFound
 from spans.models import Document, Span, Version
 from spans.search import search
+from spans.timeline import Timeline, load_timelines
 
 
 def access_document(actor: Actor, key: str, *, lock: bool = False) -> Document:
     documents = readable_documents(actor).filter(key=key)
-    if document := (documents.select_for_update(no_key=True) if lock else documents).first():
-        return document
-    raise NotFound("document")
+    if lock:
+        # Twice, as whoever held the lock may have given it a readership newer than the query.
+        locked = documents.select_for_update(no_key=True)
+        document = locked.first() or locked.first()
+    else:
+        document = documents.first()
+    if document is None:
+        raise NotFound("document")
+    return document
+
+
+def access_timeline(actor: Actor, key: str) -> Timeline:
+    document = access_document(actor, key)
+    return load_timelines([document.pk])[document.pk]
 
 
 def readable_versions(actor: Actor) -> QuerySet[Version]:

@@ -3,20 +3,23 @@ from typing import Annotated
 from uuid import UUID
 
 import orjson
-from django.utils import timezone
+from django.http import FileResponse
 from ninja import File, Form, Query, Router, Schema, Status, UploadedFile
 from pydantic import Field
 
-from reviewer.accounts.actors import TokenRequest, readable_documents
+from reviewer.accounts.actors import TokenRequest
 from reviewer.library.access import access_version, search_library
 from reviewer.library.actions import upload_version
 from reviewer.library.dates import parse_moment
-from reviewer.paging import paginate
+from reviewer.library.download import as_attachment
+from reviewer.library.lifecycle import void_version
+from reviewer.library.listing import DocumentFilter, list_library
+from reviewer.library.outputs import DetailOut, DocumentOut, detail_out, document_out
+from reviewer.library.set_aside import SetAsideFilter, list_set_aside
 from reviewer.refusals import Invalid
 from reviewer.schemas import Input, Name, Text, refuse_unknown
 from spans.extraction.result import SetAside
 from spans.models import VersionStatus
-from spans.timeline import load_timelines
 
 router = Router(tags=["Library"])
 
@@ -48,6 +51,12 @@ class SetAsideOut(Schema):
     page: int | None
 
 
+class LeftOutOut(Schema):
+    counts: dict[str, int]
+    results: list[SetAsideOut]
+    next_cursor: str | None
+
+
 class VersionOut(UploadOut):
     error: str | None = None
     sha256: str
@@ -58,17 +67,13 @@ class VersionOut(UploadOut):
     set_aside: list[SetAsideOut] = []
 
 
-class DocumentOut(Schema):
-    key: str
-    title: str
-    groups: list[str]
-    versions: int
-    version_in_force: int | None
-
-
 class DocumentsOut(Schema):
     results: list[DocumentOut]
     next_cursor: str | None
+
+
+class VoidIn(Input):
+    reason: Text
 
 
 class SearchIn(Input):
@@ -113,23 +118,10 @@ def upload_document(
 
 
 @router.get("/documents", response=DocumentsOut)
-def list_documents(request: TokenRequest, cursor: Name | None = None) -> DocumentsOut:
-    refuse_unknown(request.GET, ["cursor"])
-    page = paginate(readable_documents(request.auth), cursor, order="key")
-    timelines = load_timelines(document.pk for document in page.rows)
-    results = []
-    for document in page.rows:
-        in_force = timelines[document.pk].in_force(timezone.now())
-        results.append(
-            DocumentOut(
-                key=document.key,
-                title=document.name,
-                groups=document.group_names,
-                versions=len(timelines[document.pk].versions),
-                version_in_force=in_force.number if in_force else None,
-            )
-        )
-    return DocumentsOut(results=results, next_cursor=page.next_cursor)
+def list_documents(request: TokenRequest, wanted: Query[DocumentFilter]) -> DocumentsOut:
+    refuse_unknown(request.GET, DocumentFilter.model_fields)
+    rows, next_cursor = list_library(request.auth, wanted)
+    return DocumentsOut(results=[document_out(row) for row in rows], next_cursor=next_cursor)
 
 
 @router.get("/documents/{path:key}/versions/{int:number}", response=VersionOut)
@@ -153,6 +145,30 @@ def get_version(request: TokenRequest, key: str, number: int) -> dict[str, objec
             "set_aside": [SetAside(*row) for row in orjson.loads(version.content.set_aside)],
         }
     return reply
+
+
+@router.get("/documents/{path:key}/versions/{int:number}/original")
+def get_original(request: TokenRequest, key: str, number: int) -> FileResponse:
+    """The file, byte for byte as it was uploaded."""
+    return as_attachment(access_version(request.auth, key, number))
+
+
+@router.get("/documents/{path:key}/versions/{int:number}/set-aside", response=LeftOutOut)
+def get_set_aside(
+    request: TokenRequest, key: str, number: int, wanted: Query[SetAsideFilter]
+) -> dict[str, object]:
+    """What is in the file but not in the text: counts by kind, and a page of the parts."""
+    refuse_unknown(request.GET, SetAsideFilter.model_fields)
+    found = list_set_aside(access_version(request.auth, key, number), wanted)
+    counts = {kind.name: count for kind, count in found.counts}
+    return {"counts": counts, "results": found.parts, "next_cursor": found.next_cursor}
+
+
+@router.post("/documents/{path:key}/versions/{int:number}/void", response=DetailOut)
+def void(request: TokenRequest, key: str, number: int, body: VoidIn) -> DetailOut:
+    """Mark a version as a mistake, for good. It counts as never having been in force."""
+    void_version(actor=request.auth, key=key, number=number, reason=body.reason)
+    return detail_out(request.auth, key)
 
 
 @router.get("/search", response=SearchOut)

@@ -1,5 +1,6 @@
 """What a librarian can do to a document besides adding versions. None of it deletes anything."""
 
+import re
 from datetime import date
 
 from django.db import transaction
@@ -13,6 +14,24 @@ from reviewer.library.audit import VERSION_VOIDED
 from reviewer.refusals import Invalid
 from spans.models import Document, Version, Voiding
 from spans.search.entries import follow_timeline
+
+LONGEST_TITLE, LONGEST_REASON = 300, 2000
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")  # But not line breaks and tabs.
+
+
+@transaction.atomic
+def rename_document(*, actor: Actor, key: str, title: str) -> Document:
+    """Citations name the key, which never changes, so no answer is affected."""
+    require(actor, Permission.MANAGE_SOURCES)
+    document, title = access_document(actor, key, lock=True), " ".join(title.split())
+    if not 0 < len(title) <= LONGEST_TITLE or _CONTROL.search(title):
+        raise Invalid(f"A title is one line of 1 to {LONGEST_TITLE} characters.")
+    if title != document.title:
+        document.title = title
+        document.save(update_fields=["title"])
+        record_settings(actor, document)
+    return document
 
 
 @transaction.atomic
@@ -41,11 +60,12 @@ def set_review_by(*, actor: Actor, key: str, day: date | None) -> Document:
 
 @transaction.atomic
 def void_version(*, actor: Actor, key: str, number: int, reason: str) -> Version:
+    """For good. Voiding it again changes nothing, not even the reason."""
     require(actor, Permission.MANAGE_SOURCES)
     document = access_document(actor, key, lock=True)
     version = access_version(actor, key, number)
-    if not reason.strip():
-        raise Invalid("Say why this version is a mistake.")
+    if not 0 < len(reason.strip()) <= LONGEST_REASON or _CONTROL.search(reason):
+        raise Invalid(f"Say why this version is a mistake, in up to {LONGEST_REASON} characters.")
     if not version.is_void:
         voiding = Voiding.objects.create(
             version=version, voided_at=timezone.now(), reason=reason.strip()

@@ -1,13 +1,23 @@
 from django.urls import path
 
-from reviewer.library import printed, views
+from reviewer.library import printed
+from reviewer.library.views import browsing, managing, reading
 
 app_name = "library"
+# A key may hold slashes, so no two of these end alike.
 urlpatterns = [
-    path("", views.library, name="library"),
-    path("add/", views.add_document, name="add_document"),
-    path("<path:key>/versions/add/", views.add_version, name="add_version"),
-    path("<path:key>/versions/<int:number>/", views.version, name="version"),
+    path("", browsing.library, name="library"),
+    path("<path:key>/history/", browsing.history, name="history"),
+    path("<path:key>/manage/", managing.manage, name="manage"),
+    path("<path:key>/title/", managing.rename, name="rename"),
+    path("<path:key>/review-by/", managing.review_by, name="review_by"),
+    path("<path:key>/withdraw/", managing.withdraw, {"withdrawn": True}, name="withdraw"),
+    path("<path:key>/reinstate/", managing.withdraw, {"withdrawn": False}, name="reinstate"),
+    path("<path:key>/versions/<int:number>/", reading.version, name="version"),
+    path("<path:key>/versions/<int:number>/find/", reading.find, name="find"),
+    path("<path:key>/versions/<int:number>/set-aside/", reading.set_aside, name="set_aside"),
+    path("<path:key>/versions/<int:number>/original/", reading.original, name="original"),
+    path("<path:key>/versions/<int:number>/void/", managing.void, name="void"),
     path("<path:key>/versions/<int:number>/printed/", printed.passage, name="printed"),
     path("<path:key>/versions/<int:number>/pages/<int:page>.jpg", printed.picture, name="picture"),
 ]

@@ -8,13 +8,17 @@ from reviewer.accounts.actors import TokenRequest, as_person
 from reviewer.accounts.models import Person
 from reviewer.answers.access import access_claim
 from reviewer.answers.outputs import ClaimOut, Presenter
+from reviewer.library import document_api
 from reviewer.review import decisions, leases
 from reviewer.review.history import visible_history
 from reviewer.review.inputs import DecisionIn
 from reviewer.review.queue import QueueFilter
-from reviewer.schemas import refuse_unknown
+from reviewer.review.regrouping import regroup_document
+from reviewer.schemas import Input, Name, refuse_unknown
 
 router = Router(tags=["Review"])
+# Its address ends in a key, which may hold slashes, so it must follow every longer address.
+router.add_router("", document_api.router)
 
 
 class LeaseOut(BaseModel):
@@ -42,6 +46,16 @@ class DecisionOut(BaseModel):
 
 class DecisionsOut(BaseModel):
     results: list[DecisionOut]
+
+
+class GroupsIn(Input):
+    groups: list[Name]
+    give_up_access: bool = False
+
+
+class GroupsOut(BaseModel):
+    key: str
+    groups: list[str]
 
 
 @router.post("/queue/next", response={200: LeaseOut, 204: None})
@@ -98,6 +112,15 @@ def get_decisions(request: TokenRequest, claim_id: UUID) -> DecisionsOut:
 def undo(request: TokenRequest, decision_id: UUID) -> Status[DoneOut]:
     """Take a decision back. It stays on record, and the claim returns to the queue."""
     return _done_out(decisions.undo(actor=as_person(request.auth), decision_id=decision_id))
+
+
+@router.put("/documents/{path:key}/groups", response=GroupsOut, tags=["Library"])
+def set_groups(request: TokenRequest, key: str, body: GroupsIn) -> GroupsOut:
+    """Change who may read a document, and with it who may see the answers that cite it."""
+    document = regroup_document(
+        actor=request.auth, key=key, groups=body.groups, give_up_access=body.give_up_access
+    )
+    return GroupsOut(key=document.key, groups=document.group_names)
 
 
 def _lease_out(person: Person, lease: leases.Lease) -> LeaseOut:

@@ -8,20 +8,32 @@ from uuid import UUID
 from django.db import transaction
 
 from reviewer.accounts.actors import Actor, Permission, require
+from reviewer.accounts.models import Person
 from reviewer.answers.audiences import freeze_readerships, needed_readerships
 from reviewer.answers.models import AnswerState, Audience, Citation
 from reviewer.ledger.snapshots import record_settings
 from reviewer.library.access import access_document
 from reviewer.library.actions import readership_of
+from reviewer.refusals import Conflict
 from reviewer.review.models import Slot
-from spans.models import Document
+from spans.models import Document, Readership
 from spans.search.entries import follow_readership
 
 BATCH = 500
 
 
+class LockingOut(Conflict):
+    def __init__(self) -> None:
+        super().__init__(
+            "You are in none of these groups, so you could no longer read this document or "
+            "change it back. To go ahead, send give_up_access as true."
+        )
+
+
 @transaction.atomic
-def regroup_document(*, actor: Actor, key: str, groups: Iterable[str]) -> Document:
+def regroup_document(
+    *, actor: Actor, key: str, groups: Iterable[str], give_up_access: bool = False
+) -> Document:
     """In one transaction, so there is no moment at which an answer shows what its source hides."""
     require(actor, Permission.MANAGE_SOURCES)
     freeze_readerships(to_change_them=True)
@@ -29,6 +41,9 @@ def regroup_document(*, actor: Actor, key: str, groups: Iterable[str]) -> Docume
     before, document.readership = document.readership_id, readership_of(groups)
     if document.readership_id == before:
         return document
+    still_open = Readership.objects.open_to(actor.group_names).filter(pk=document.readership_id)
+    if not (give_up_access or still_open.exists()):
+        raise LockingOut
     document.save(update_fields=["readership"])
     follow_readership(document, before=before)
     for needs, answers in _citing_answers_by_needs(document).items():
@@ -36,8 +51,17 @@ def regroup_document(*, actor: Actor, key: str, groups: Iterable[str]) -> Docume
         for batch in (answers[at : at + BATCH] for at in range(0, len(answers), BATCH)):
             AnswerState.objects.filter(answer__in=batch).update(audience=audience)
             Slot.objects.filter(answer__in=batch).update(audience=audience)
+    _end_leases_of_outsiders(document)
     record_settings(actor, document)
     return document
+
+
+def _end_leases_of_outsiders(document: Document) -> None:
+    """An open tab would otherwise keep renewing a claim that its reviewer may no longer see."""
+    citing = Citation.objects.filter(document=document).values("answer")
+    readers = Person.objects.filter(groups__in=document.group_names)
+    held = Slot.objects.filter(answer__in=citing, holder__isnull=False).exclude(holder__in=readers)
+    held.update(lease=None, holder=None, leased_at=None, expires_at=None)
 
 
 def _citing_answers_by_needs(document: Document) -> dict[frozenset[str], list[UUID]]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from reviewer.review.views import answer, desk, evidence, overview
+from reviewer.review.views import answer, desk, evidence, groups, overview
 
 app_name = "review"
 urlpatterns = [
@@ -16,4 +16,5 @@ urlpatterns = [
     path("queue/", overview.queue, name="queue"),
     path("answers/<uuid:answer_id>/", answer.answer, name="answer"),
     path("answers/decisions/<uuid:decision_id>/undo/", answer.undo, name="undo_from_answer"),
+    path("library/<path:key>/groups/", groups.regroup, name="regroup"),
 ]

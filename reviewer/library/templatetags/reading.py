@@ -1,18 +1,23 @@
+import re
 from collections.abc import Iterable
 from html import escape
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from reviewer.library.links import passage_path
-from spans.excerpts import Range, Stretch
+from reviewer.library.finding import words_of
+from reviewer.library.links import passage_path, version_path
+from spans.excerpts import Range, SpanText, Stretch
 from spans.extraction.pdf import page_list
 from spans.models import Version
 from spans.pages import missing_text
 
+BEFORE_HIT, AFTER_HIT = 50, 110  # Characters.
+
 register = template.Library()
 register.filter(missing_text)
 register.filter(page_list)
+register.filter(version_path)
 
 
 @register.filter
@@ -21,13 +26,37 @@ def passage_link(version: Version, place: Range) -> str:
 
 
 @register.filter
-def highlighted(stretches: Iterable[Stretch]) -> SafeString:
+def last_heading(section: str) -> str:
+    return section.rpartition(" › ")[2]
+
+
+@register.filter
+def around(text: str, query: str) -> SafeString:
+    """The text near the first of the query's words, with each of them in bold."""
+    words = sorted(words_of(query), key=len, reverse=True)
+    pattern = re.compile(f"({'|'.join(map(re.escape, words))})", re.IGNORECASE)
+    hit = pattern.search(text)
+    start, end = hit.span() if hit else (0, 0)
+    start, end = max(start - BEFORE_HIT, 0), end + AFTER_HIT
+    near = ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+    parts = enumerate(map(escape, pattern.split(near)))
+    return mark_safe("".join(f"<b>{part}</b>" if index % 2 else part for index, part in parts))
+
+
+@register.filter
+def highlighted(stretches: Iterable[Stretch | SpanText]) -> SafeString:
     """In Python, because a template's own whitespace would end up inside the mark."""
-    return mark_safe("".join(map(_markup, stretches)))
+    parts = (_span(each) if isinstance(each, SpanText) else _markup(each) for each in stretches)
+    return mark_safe("".join(parts))
+
+
+def _span(span: SpanText) -> str:
+    line, markup = span.line, highlighted(span.stretches)
+    page = f' data-page="{line.page}"' if line.page else ""
+    return f'<span data-start="{line.start}" data-end="{line.end}"{page}>{markup}</span>'
 
 
 def _markup(stretch: Stretch) -> str:
-
     before, underlined, after = map(_exactly, (stretch.before, stretch.underlined, stretch.after))
     if not stretch.marked:
         return before
