@@ -1,29 +1,29 @@
 import re
 from html import unescape
+from urllib.parse import quote
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from reviewer.jobs import outbox
 from reviewer.library.links import passage_path, version_path
-from spans.models import Document, Version
 from tests import workspace
 from tests.workspace import FARE_RULE, TRAVEL
 
-
-def file(name="leave.md", content="# Annual leave\n\nLeave is 25 days."):
-    return SimpleUploadedFile(name, content.encode())
+VIEWS = ["history", "manage", "versions/1"]
+VIEWS += [f"versions/1/{part}" for part in ("find", "set-aside", "original")]
+CHANGES = ["title", "review-by", "withdraw", "reinstate", "groups", "versions/1/void"]
+PAGES = [("get", each) for each in VIEWS] + [("post", each) for each in CHANGES]
 
 
 def marked(page):
     return [unescape(text) for text in re.findall(r"<mark>(.*?)</mark>", page.text, re.S)]
 
 
-def link_to(version, quote):
-    start = version.content.text.index(quote)
-    return passage_path(version, start, start + len(quote))
+def link_to(version, words):
+    start = version.content.text.index(words)
+    return passage_path(version, start, start + len(words))
 
 
 def test_the_library_lists_and_searches_only_what_one_may_read(stranger, travel, salaries):
@@ -61,10 +61,10 @@ def test_a_link_opens_the_cited_version_and_says_that_a_newer_exists(reviewer, t
 
 
 def test_a_documents_words_are_shown_as_text_and_marked_exactly(reviewer):
-    quote = "<script>alert(1)</script> &amp;\r\nthe e\u0301nd"
-    version = workspace.document("odd", f"🌴 Type {quote} here.", suffix=".txt")
-    page = reviewer.pages.get(link_to(version, quote))
-    assert marked(page) == [quote]
+    words = "<script>alert(1)</script> &amp;\r\nthe e\u0301nd"
+    version = workspace.document("odd", f"🌴 Type {words} here.", suffix=".txt")
+    page = reviewer.pages.get(link_to(version, words))
+    assert marked(page) == [words]
     assert "<script>alert" not in page.text
 
 
@@ -85,55 +85,72 @@ def test_a_broken_link_is_refused(reviewer, travel, query):
     assert reviewer.pages.get(f"{version_path(travel)}?{query}").status_code == 422
 
 
-def test_forbidden_and_missing_pages_look_the_same(stranger, salaries):
-    for page in ("1", "add"):
-        hidden, missing = (
-            stranger.pages.get(f"/library/{key}/versions/{page}/") for key in ("salaries", "none")
-        )
-        assert hidden.status_code == missing.status_code == 404
-        assert str(hidden.context["refusal"]) == str(missing.context["refusal"])
-
-
-def test_a_librarian_adds_a_document_and_sees_it_being_read(librarian):
-    page = librarian.pages.post("/library/add/", {"file": file(), "groups": "hr"}, follow=True)
-    assert "being read" in page.text
-    outbox.run_due()
-    assert "Leave is 25 days." in librarian.pages.get("/library/leave/versions/1/").text
-    document = Document.objects.get()
-    assert (document.title, document.group_names) == ("Annual leave", ["hr"])
-
-
-@pytest.mark.parametrize(
-    ("fields", "cause"),
-    [
-        ({"groups": []}, "at least one group"),
-        ({"groups": "board"}, "not one of the available"),
-        ({"key": "travel"}, "already has the key"),
-        ({"key": "a//b"}, "not a key"),
-        ({"effective_from": "March"}, "not a whole date"),
-    ],
-)
-def test_the_form_says_why_a_document_was_not_added(librarian, travel, fields, cause):
-    page = librarian.pages.post("/library/add/", {"file": file(), "groups": "hr"} | fields)
-    assert cause in page.text
-    assert Version.objects.count() == 1
-
-
-def test_a_librarian_adds_a_version_once(librarian, travel):
-    def send():
-        fields = {"file": file(), "effective_from": "2026-03-01"}
-        return librarian.pages.post("/library/travel/versions/add/", fields, follow=True)
-
-    assert send().redirect_chain == [("/library/travel/versions/2/", 302)]
-    assert "Nothing changed" in send().text
-
-
 def test_a_failed_version_shows_its_cause(librarian):
     failed = workspace.document("scan", b"%PDF-1.7 cut short", suffix=".pdf")
     assert "Could not be read" in librarian.pages.get("/library/").text
     assert failed.extraction.error in unescape(librarian.pages.get(version_path(failed)).text)
 
 
-def test_a_reviewer_cannot_add_anything(reviewer, travel):
-    for path in ("/library/add/", "/library/travel/versions/add/"):
-        assert reviewer.pages.post(path, {"file": file(), "groups": "everyone"}).status_code == 403
+def test_a_version_says_that_it_is_being_read_until_it_is(reviewer):
+    path = version_path(workspace.document("leave", "Leave is 25 days.", indexed=False))
+    assert "being read" in reviewer.pages.get(path).text
+    assert "no text" in reviewer.pages.get(f"{path}set-aside/").text
+    outbox.run_due()
+    assert "Leave is 25 days." in reviewer.pages.get(path).text
+
+
+def test_a_document_is_found_by_its_title_or_key(librarian, travel, salaries):
+    workspace.document("hr/été", "A rule.")
+
+    def found(query):
+        rows = librarian.pages.get("/library/", {"q": query}).context["rows"]
+        return [row.document.key for row in rows]
+
+    assert found("POLICY trav") == ["travel"]
+    assert found("ÉTÉ") == ["hr/été"]
+    assert found("salaries") == found("%") == found('"') == []
+
+
+def test_the_list_shows_and_filters_by_state(librarian, travel):
+    for key in ("gone", "late", "mistaken"):
+        workspace.document(key, "A rule.")
+    workspace.document("travel", "A new rule.", effective="2999-01-01")
+    librarian.pages.post("/library/gone/withdraw/")
+    librarian.pages.post("/library/late/review-by/", {"day": "2020-01-31"})
+    librarian.pages.post("/library/mistaken/versions/1/void/", {"reason": "A draft."})
+    page = librarian.pages.get("/library/").text
+    for words in ("Withdrawn ", "Overdue", "Every version is voided", "Version 2 from 1 Jan 2999"):
+        assert words in page
+    for state, key in (("withdrawn", "gone"), ("overdue", "late")):
+        (row,) = librarian.pages.get("/library/", {"state": state}).context["rows"]
+        assert row.document.key == key
+
+
+@pytest.mark.parametrize(("method", "address"), PAGES)
+def test_forbidden_and_missing_pages_look_the_same(stranger, salaries, method, address):
+    fields = {"title": "Mine", "reason": "No.", "groups": "everyone", "q": "zebra"}
+    hidden, missing = (
+        getattr(stranger.pages, method)(f"/library/{key}/{address}/", fields)
+        for key in ("salaries", "none")
+    )
+    assert hidden.status_code == missing.status_code == 404
+    assert str(hidden.context["refusal"]) == str(missing.context["refusal"])
+
+
+@pytest.mark.parametrize("address", CHANGES)
+def test_only_a_librarian_changes_a_document_and_only_by_post(reviewer, librarian, travel, address):
+    fields = {"title": "Mine", "reason": "No.", "groups": "everyone"}
+    assert reviewer.pages.post(f"/library/travel/{address}/", fields).status_code == 403
+    assert librarian.pages.get(f"/library/travel/{address}/", fields).status_code == 405
+
+
+def test_a_reviewer_is_offered_no_changes(reviewer, travel):
+    assert reviewer.pages.get("/library/travel/manage/").status_code == 403
+    assert "<form" not in reviewer.pages.get("/library/travel/history/").text
+
+
+@pytest.mark.parametrize("key", ["add", "hr/history", "a/versions/1", "hr/groups", "é ?#%"])
+def test_any_key_reaches_its_own_pages(librarian, key):
+    workspace.document(key, "A rule.")
+    for address in VIEWS:
+        assert librarian.pages.get(f"/library/{quote(key)}/{address}/").status_code == 200
