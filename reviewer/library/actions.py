@@ -19,13 +19,14 @@ from reviewer.ledger.snapshots import record_settings
 from reviewer.library.audit import VERSION_INDEXED, VERSION_UPLOADED
 from reviewer.refusals import Conflict, Invalid, NotFound, TooLarge
 from spans import originals
-from spans.extraction import SUFFIXES
+from spans.extraction import MAX_BYTES, SUFFIXES
+from spans.extraction.docx import OLD_FORMAT
 from spans.indexing import build_index
 from spans.models import Document, Extraction, Readership, Version
 from spans.search.entries import follow_timeline
 from spans.timeline import Timeline
 
-LARGEST_FILE = 100 * 2**20
+LARGEST_FILE = MAX_BYTES
 MOST_GROUPS = 32
 
 # Not `isprintable`, which refuses no-break spaces and the joiners that some scripts need.
@@ -49,10 +50,8 @@ def upload_version(
     effective_from: datetime | None = None,
 ) -> Upload:
     require(actor, Permission.MANAGE_SOURCES)
-    key, group_names = _valid_key(key), valid_group_names(groups)
-    if len(title) > 300 or not _ONE_LINE.fullmatch(title):
-        raise Invalid("A title is one line of up to 300 characters.")
-    data = _read(filename, file)
+    key, title, group_names = valid_key(key), valid_title(title), valid_group_names(groups)
+    data = read_file(filename, file)
 
     with transaction.atomic():
         document, is_new = _lock_document(actor, key, group_names)
@@ -108,16 +107,24 @@ def readership_of(groups: Iterable[str]) -> Readership:
     return Readership.objects.of(names)
 
 
-def _valid_key(key: str) -> str:
+def valid_key(key: str) -> str:
     parts = key.split("/")
     if len(key) > 200 or not key.isprintable() or any(p.strip() in ("", ".", "..") for p in parts):
         raise Invalid(f"{key[:200]!r} is not a key: use a short name or path, such as hr/leave.")
     return key.strip()
 
 
-def _read(filename: str, file: IO[bytes]) -> bytes:
+def valid_title(title: str) -> str:
+    if len(title) > 300 or not _ONE_LINE.fullmatch(title):
+        raise Invalid("A title is one line of up to 300 characters.")
+    return title
+
+
+def read_file(filename: str, file: IO[bytes]) -> bytes:
     if not _ONE_LINE.fullmatch(filename):
         raise Invalid(f"{filename!r} has a control character or a broken encoding in its name.")
+    if _suffix(filename) == ".doc":
+        raise Invalid(OLD_FORMAT)
     if _suffix(filename) not in SUFFIXES:
         raise Invalid(
             f"{filename!r} is not a kind of file that can be read: {', '.join(SUFFIXES)}."

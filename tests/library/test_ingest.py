@@ -164,3 +164,10 @@ def test_real_policies_and_a_long_pdf_become_exact_spans(corpus, reviewer):
     assert pdf["spans"][-1]["page"] == 124
     assert ingest(str(corpus / "policies")).count("unchanged") == 93
     assert verify().number == Event.objects.count()
+
+
+def test_an_old_word_file_is_named_as_such(write):
+    write("all/leave.md", "all/pay.DOC")
+    assert "pay.DOC: passed over. This is the old Word format" in ingest("all")
+    with pytest.raises(CommandError, match="old Word format"):
+        ingest("all/pay.DOC")

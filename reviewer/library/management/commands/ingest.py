@@ -11,6 +11,7 @@ from reviewer.library.dates import parse_moment
 from reviewer.library.folders import Found, find_files
 from reviewer.refusals import Invalid, Refusal
 from spans.extraction import SUFFIXES
+from spans.extraction.docx import OLD_FORMAT
 from spans.models import Version
 from spans.pages import missing_text
 
@@ -28,7 +29,7 @@ class Command(BaseCommand):
         effective = parse_moment(options["effective"]) if options["effective"] else None
         files, passed_over = find_files(paths, key=options["key"])
         for path in passed_over:
-            self.stderr.write(f"{path}: passed over, as it is not one of {', '.join(SUFFIXES)}")
+            self.stderr.write(f"{path}: {_why_passed_over(path)}")
         if not files:
             raise CommandError("There is no file here that can be read.")
         if effective and len({file.key for file in files}) < len(files):
@@ -44,6 +45,12 @@ class Command(BaseCommand):
             self.stdout.write(f"[{number}/{len(files)}] {file.path}: {outcome}")
         if failures:
             raise CommandError(f"{len(failures)} of {len(files)} files failed. {failures[0]}")
+
+
+def _why_passed_over(path: Path) -> str:
+    if path.suffix.lower() == ".doc":
+        return f"passed over. {OLD_FORMAT}"
+    return f"passed over, as it is not one of {', '.join(SUFFIXES)}"
 
 
 def _add(file: Found, groups: list[str], effective_from: datetime | None) -> str:
