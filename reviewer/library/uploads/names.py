@@ -1,0 +1,85 @@
+"""What a file's name says about its document, its date and its age."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from pathlib import PurePath
+
+from django.utils.text import slugify
+
+from reviewer.library.dates import AmbiguousDate, parse_moment
+from reviewer.refusals import Invalid
+
+_YEAR, _DAY = r"(?:19|20)\d\d", r"\d\d?(?:st|nd|rd|th)?"
+_MONTH = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"(?<!\d)(?:{_YEAR}-\d\d?-\d\d?|{_YEAR}[01]\d[0-3]\d|\d\d?-\d\d?-{_YEAR}"
+    rf"|{_DAY}-?{_MONTH}-?{_YEAR}|{_MONTH}-{_DAY}-{_YEAR})(?!\d)"
+)
+_NUMBERED = re.compile(
+    r"(?i)(?<![^\W_])(?:v|ver|version|rev|revision)[-_. ]?(\d{1,3}(?:\.\d+)*)(?!\d)"
+)
+_OLD = re.compile(r"\b(?:old|archived|previous|superseded|obsolete)\b")
+_NEW = re.compile(r"\b(?:current|latest)\b")
+_EDITION = re.compile(rf"\b(?:{_YEAR}|final|draft|copy|revised|updated|effective)\b")
+_ASIDE = re.compile(r"\(.*?\)")
+LONGEST_KEY = 190  # Leaves room for a number that makes it unique.
+
+
+@dataclass(frozen=True)
+class Name:
+    key: str  # Empty if the name is only a date, in no folder.
+    stem: str
+    dated: datetime | None
+    date_is_unclear: bool
+    era: int  # Called old (-1) or current (1).
+    number: tuple[int, ...]
+
+    def sounds_older_than(self, other: "Name") -> bool:
+        if self.number and other.number:
+            return self.number < other.number
+        return self.era < other.era
+
+
+def read_name(filename: str, folder: str = "") -> Name:
+    stem = PurePath(filename).stem
+    words = _hyphenated(_NUMBERED.sub(" ", re.sub(r"\(\d+\)$", "", stem)))
+    dates, is_unclear = set(), False
+    for written in _DATE.findall(words):
+        try:
+            dates.add(parse_moment(written))
+        except AmbiguousDate:
+            is_unclear = True
+        except Invalid:
+            continue
+    is_unclear = is_unclear or len(dates) > 1
+    numbered = _NUMBERED.search(stem)
+    return Name(
+        key=_without_edition(words) or as_key(folder),
+        stem=stem,
+        dated=dates.pop() if dates and not is_unclear else None,
+        date_is_unclear=is_unclear,
+        era=-1 if _OLD.search(words) else 1 if _NEW.search(words) else 0,
+        number=tuple(map(int, numbered[1].split("."))) if numbered else (),
+    )
+
+
+@lru_cache(maxsize=1024)
+def title_core(title: str) -> str:
+    """What stays the same from one edition's title to the next."""
+    return _without_edition(_hyphenated(_NUMBERED.sub(" ", _ASIDE.sub(" ", title))))
+
+
+def as_key(text: str) -> str:
+    return _hyphenated(text)[:LONGEST_KEY].strip("-")
+
+
+def _hyphenated(text: str) -> str:
+    return slugify(re.sub(r"[._,/–—]", " ", text), allow_unicode=True)
+
+
+def _without_edition(words: str) -> str:
+    for pattern in (_DATE, _OLD, _NEW, _EDITION):
+        words = pattern.sub("-", words)
+    return as_key(words)

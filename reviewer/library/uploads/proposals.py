@@ -1,0 +1,144 @@
+"""What each staged file would become. Worked out on every read, as one file affects the rest."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from hashlib import sha256
+from itertools import count
+from typing import Literal
+from uuid import UUID
+
+from reviewer.accounts.actors import Actor
+from reviewer.library.models import StagedFile
+from reviewer.library.uploads import cautions
+from reviewer.library.uploads.batch import Batch
+from reviewer.library.uploads.effects import Edition, Effect, effect_of
+from reviewer.library.uploads.families import Family, Link, Member, sort_into_families
+from reviewer.library.uploads.names import as_key
+from reviewer.refusals import NotFound
+from spans.models import Document, Version
+
+Kind = Literal["new", "version", "duplicate"]
+
+
+@dataclass
+class Proposal:
+    kind: Kind
+    key: str
+    title: str
+    document: Document | None = None
+    in_force: Version | None = None
+    copy_of: Version | StagedFile | None = None
+    after: StagedFile | None = None  # The file that must start the document first.
+    share: float | None = None
+    shared_with: str = ""
+    effect: Effect | None = None
+    cautions: list[str] = field(default_factory=list)
+    doubt: str = ""  # Why it is not to be published along with the rest.
+
+
+@dataclass
+class Preview:
+    file: StagedFile
+    proposal: Proposal | None = None  # Only while the file is ready.
+
+    @property
+    def warnings(self) -> list[str]:
+        return cautions.about_text(self.file)
+
+    @property
+    def is_certain(self) -> bool:
+        return bool(self.proposal and self.proposal.effect and not self.proposal.doubt)
+
+    @property
+    def seen(self) -> str:
+        """Sent back to publish, so that what happens is what was shown."""
+        if not (proposal := self.proposal):
+            return ""
+        effect = proposal.effect and proposal.effect.kind
+        shown = (proposal.kind, proposal.key, self.file.effective_from, effect)
+        return sha256(repr(shown).encode()).hexdigest()[:16]
+
+
+def previews(actor: Actor) -> list[Preview]:
+    """In the order of publishing: each document's files together, oldest first."""
+    batch = Batch(actor)
+    copies = {file: copy for file in batch.ready if (copy := batch.copy_of(file))}
+    members = {f: batch.member(f, place) for place, f in enumerate(batch.ready) if f not in copies}
+    files = {member: file for file, member in members.items()}
+    links = list(batch.links(members))
+    families = sort_into_families([*batch.documents.values(), *files], links)
+    _name_new_families(batch, families, files)
+    return [
+        *(each for family in families for each in _previews_of(batch, family, files, links)),
+        *(Preview(file, _duplicate(copy)) for file, copy in copies.items()),
+        *(Preview(file) for file in batch.files if file.status != StagedFile.Status.READY),
+    ]
+
+
+def find_preview(among: list[Preview], file_id: UUID) -> Preview:
+    if preview := next((each for each in among if each.file.pk == file_id), None):
+        return preview
+    raise NotFound("staged file")
+
+
+def _duplicate(copy: Version | StagedFile) -> Proposal:
+    if isinstance(copy, StagedFile):
+        return Proposal("duplicate", "", copy.filename, copy_of=copy)
+    return Proposal("duplicate", copy.document.key, copy.document.name, copy.document, copy_of=copy)
+
+
+def _name_new_families(
+    batch: Batch, families: list[Family], files: dict[Member, StagedFile]
+) -> None:
+    taken = {family.key for family in families}
+    for family in (each for each in families if not each.key):
+        first = files[family.members[0]]
+        wanted = batch.names[first].key or as_key(first.title) or "document"
+        keys = (f"{wanted}-{n}" if n > 1 else wanted for n in count(1))
+        family.key = next(
+            key for key in keys if key not in taken and not batch.readable.filter(key=key).exists()
+        )
+        taken.add(family.key)
+
+
+def _previews_of(
+    batch: Batch, family: Family, files: dict[Member, StagedFile], links: list[Link]
+) -> Iterator[Preview]:
+    timeline, reasons = batch.timelines.get(family.key), family.reasons()
+    versions = timeline.valid if timeline else []
+    editions = [Edition(f"version {v.number}", v.filename, v.effective_from) for v in versions]
+    own = [member for member in family.members if member in files]
+    own.sort(key=lambda member: not member.must_be_first)
+    chosen_title = next(filter(None, (files[member].chosen_title for member in own)), "")
+    for member in own:
+        file, first = files[member], files[own[0]]
+        is_new = member.must_be_first or (file is first and not timeline)
+        proposal = Proposal(
+            "new" if is_new else "version",
+            family.key,
+            chosen_title or first.title,
+            effect=effect_of(file.effective_from, [] if is_new else editions, batch.now),
+        )
+        if is_new:
+            proposal.cautions += cautions.about_neighbours(member, family, links)
+        else:
+            if timeline:
+                proposal.document, proposal.title = timeline.document, timeline.document.name
+                proposal.in_force = timeline.in_force(batch.now)
+                proposal.share = batch.shares(file).get(family.key)
+            else:
+                proposal.after = first
+            if member in reasons:
+                link, is_sure = reasons[member]
+                if link.far_end(member) in files and (link.share or 0) > (proposal.share or 0):
+                    proposal.share, proposal.shared_with = link.share, link.far_end(member).label
+                proposal.doubt = "" if is_sure else cautions.about_link(link, member)
+            proposal.cautions += cautions.about_version(file, proposal.document, proposal.share)
+        if unclear := cautions.about_date(file, batch.names[file], proposal.effect):
+            if file.choice or proposal.doubt or is_new:
+                proposal.cautions.append(unclear)
+            else:
+                proposal.doubt = unclear
+        since = file.effective_from or (None if is_new else batch.now)
+        editions.append(Edition(file.filename, file.filename, since))
+        yield Preview(file, proposal)

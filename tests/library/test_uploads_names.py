@@ -1,0 +1,49 @@
+import pytest
+
+from reviewer.library.uploads.names import read_name, title_core
+from spans.likeness import shared, sketch, wording
+
+
+@pytest.mark.parametrize(
+    ("filename", "key", "day"),
+    [
+        ("Travel Policy 2024-03-01.pdf", "travel-policy", "2024-03-01"),
+        ("travel_20240301_FINAL (2).docx", "travel", "2024-03-01"),
+        ("Travel, 1st March 2024.pdf", "travel", "2024-03-01"),
+        ("Travel March 1, 2024.pdf", "travel", "2024-03-01"),
+        ("travel 25.03.2024.pdf", "travel", "2024-03-25"),
+        ("travel-v2.1-2024-03-01.pdf", "travel", "2024-03-01"),
+        ("travel-archived-2023.pdf", "travel", None),
+        ("travel-2024-13-45.pdf", "travel", None),
+        ("2024-03-01.md", "folder", "2024-03-01"),
+        ("ISO 27001.pdf", "iso-27001", None),
+        ("差旅政策.pdf", "差旅政策", None),
+    ],
+)
+def test_a_name_gives_a_key_and_only_a_whole_date(filename, key, day):
+    name = read_name(filename, "folder")
+    assert (name.key, name.dated and name.dated.date().isoformat()) == (key, day)
+
+
+@pytest.mark.parametrize("filename", ["a 03-04-2024.pdf", "a 2024-01-01 to 2024-12-31.pdf"])
+def test_a_date_that_could_be_two_is_not_guessed(filename):
+    name = read_name(filename)
+    assert (name.dated, name.date_is_unclear) == (None, True)
+
+
+def test_an_edition_is_no_part_of_a_title():
+    assert title_core("Travel policy v2.1 (draft), 2024") == title_core("TRAVEL POLICY")
+    assert title_core("Corporate terms") != title_core("Terms")
+
+
+@pytest.mark.parametrize("length", [100, 20_000])
+def test_shared_wording_is_a_share_of_the_longer_text(length):
+    words = [f"w{n}" for n in range(length)]
+    assert shared(sketch(words), sketch(words)) == 1
+    assert shared(sketch(words), sketch(words[: length // 4])) == pytest.approx(0.25, abs=0.05)
+
+
+def test_layout_is_not_wording_and_no_words_are_like_nothing():
+    one, other = "Keep every receipt, always.", "KEEP every\nreceipt – always"
+    assert shared(sketch(wording(one)), sketch(wording(other))) == 1
+    assert shared(sketch([]), sketch([])) == 0
