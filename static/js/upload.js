@@ -100,6 +100,8 @@ staged.addEventListener("htmx:afterSwap", () => {
   for (const row of all("[data-staged]")) {
     if (document.getElementById(`file-${row.dataset.staged}`)) row.remove();
   }
+  // The next batch must not inherit this one's readers unnoticed.
+  if (!one(".staged.starts")) for (const box of all("#groups :checked")) box.checked = false;
   const news = one("[data-reading]") ? "" : one("[data-announce]")?.textContent;
   one("#announcer").textContent = news ?? "";
 });

@@ -52,6 +52,7 @@ def test_files_chosen_by_keyboard_survive_a_reload_and_are_published_together(pa
     page.get_by_role("button", name="Publish the 2 ready").click()
     expect(page.locator("#announcer")).to_have_text("Published 2 files.")
     assert (Document.objects.get().group_names, Version.objects.count()) == (["compliance"], 2)
+    expect(page.get_by_label("compliance")).not_to_be_checked()
     page.get_by_role("button", name="Discard", exact=True).click()
     expect(page.locator(".staged")).to_have_count(0)
 

@@ -208,6 +208,14 @@ def test_a_doubtful_version_is_not_published_with_the_rest(
     assert expect(200, publish(librarian, path))["published"]["version"] == 2
 
 
+def test_no_date_can_put_an_old_file_behind_an_undated_first_version(librarian):
+    workspace.document("spending", policy(), groups=["hr"])
+    old = stage(librarian, "x-archived 2001-01-01.md", policy(1))
+    assert "whatever date you give" in proposed(librarian, old, "doubt")[0]
+    later = stage(librarian, "x.md", policy(2))
+    assert proposed(librarian, later, "explanation") == ("It supersedes version 1 at once.",)
+
+
 def test_sister_documents_of_one_date_stay_apart(librarian, spending):
     path = stage(librarian, "x 2022-01-01.md", policy(1, title="Corporate spending"))
     kind, (caution,) = proposed(librarian, path, "kind", "cautions")

@@ -48,10 +48,12 @@ def about_neighbours(member: Member, family: Family, links: Iterable[Link]) -> l
 
 
 def about_date(file: StagedFile, name: Name, effect: Effect | None) -> str:
-    if file.effective_from:
-        return ""
-    if name.date_is_unclear:
+    if name.date_is_unclear and not file.effective_from:
         return "The date in its name can be read in more than one way, so none is proposed."
-    if effect and (old := effect.replaces) and name.sounds_older_than(read_name(old.filename)):
-        return f"By its name it is older than {old.label}. If so, give it an earlier date."
-    return ""
+    old = effect.replaces if effect else None
+    if old is None or not name.sounds_older_than(read_name(old.filename)):
+        return ""
+    older = f"By its name it is older than {old.label}"
+    if old.since is None:
+        return f"{older}. That has no date, so this would replace it whatever date you give."
+    return "" if file.effective_from else f"{older}. If so, give it an earlier date."

@@ -139,6 +139,7 @@ def _previews_of(
                 proposal.cautions.append(unclear)
             else:
                 proposal.doubt = unclear
-        since = file.effective_from or (None if is_new else batch.now)
-        editions.append(Edition(file.filename, file.filename, since))
+        if not proposal.doubt:  # The rest may well be published without it.
+            since = file.effective_from or (None if is_new else batch.now)
+            editions.append(Edition(file.filename, file.filename, since))
         yield Preview(file, proposal)
