@@ -16,6 +16,7 @@ from spans.models import Span
 Range = tuple[int, int]
 
 SURROUNDINGS = 1200
+READ_ON = 250  # Distant text must not push what directly follows a highlight out of view.
 _LONGEST_SPAN = 2000
 
 
@@ -58,7 +59,7 @@ class Block:
     stretches: Sequence[Stretch | SpanText]
     in_cited_section: bool
     opens_mark: bool
-    closes_mark: bool
+    ends_reading: bool
 
     @property
     def kind(self) -> str:
@@ -85,7 +86,7 @@ class Excerpt:
 
     def blocks(self, underline: Range | None = None) -> list[Block]:
         cited = {line.section for line in self.marked}
-        first, last = (self.marked[0].block, self.marked[-1].block) if cited else (None, None)
+        first, last = self._blocks_in_sight() if cited else (None, None)
         blocks = []
         for number, group in groupby(self.lines, key=lambda line: line.block):
             lines = list(group)
@@ -94,6 +95,12 @@ class Excerpt:
             in_section = not cited or lines[0].section in cited
             blocks.append(Block(lines, parts, in_section, number == first, number == last))
         return blocks
+
+    def _blocks_in_sight(self) -> tuple[int, int]:
+        """The mark's first block, and the last one that is read on from it in the same section."""
+        final = self.marked[-1]
+        onward = [x for x in self.lines if final.start <= x.start < final.end + READ_ON]
+        return self.marked[0].block, [x for x in onward if x.section == final.section][-1].block
 
     def blocks_by_span(self) -> list[Block]:
         """For a page on which each span can be pointed at."""

@@ -70,6 +70,7 @@ class Document(models.Model):
     def recorded_settings(self) -> dict[str, object]:
         return {
             "key": self.key,
+            "title": self.title,
             "groups": self.group_names,
             "review_by": self.review_by and self.review_by.isoformat(),
             "withdrawn_at": self.withdrawn_at and self.withdrawn_at.astimezone(UTC).isoformat(),

@@ -38,7 +38,7 @@ class TokenRequest(HttpRequest):
 class Permission(Enum):
     READ_ANSWERS = "read answers", (Role.REVIEWER, Role.LEAD, Role.AUDITOR)
     REVIEW = "review claims", (Role.REVIEWER, Role.LEAD)
-    MANAGE_SOURCES = "add documents", (Role.LIBRARIAN, Role.LEAD)
+    MANAGE_SOURCES = "manage documents", (Role.LIBRARIAN, Role.LEAD)
     RULE = "settle escalations or undo another person's decision", (Role.LEAD,)
     SEE_RESULTS = "see insights and the evaluation set", (Role.LEAD,)
     MANAGE_ASSISTANTS = "manage assistants", (Role.LEAD,)

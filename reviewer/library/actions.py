@@ -78,7 +78,7 @@ def upload_version(
         )
         follow_timeline(document)
         job = outbox.enqueue(index_version, version_id=str(version.id))
-        if is_new:
+        if is_new or title:
             record_settings(actor, document)
         chain.record(actor, VERSION_UPLOADED, {version.id: [version]})
     return Upload(version, job)
@@ -94,10 +94,12 @@ def index_version(*, version_id: str) -> None:
         document = Document.objects.select_for_update(no_key=True).get(pk=version.document_id)
         if Extraction.objects.filter(version=version).exists():
             return
-        if not document.title:
+        facts = index.save(document)
+        if index.title and not document.title:
             document.title = " ".join(index.title.split())[:300]
             document.save(update_fields=["title"])
-        chain.record(OPERATOR, VERSION_INDEXED, {version.id: index.save(document)})
+            record_settings(OPERATOR, document)
+        chain.record(OPERATOR, VERSION_INDEXED, {version.id: facts})
 
 
 def readership_of(groups: Iterable[str]) -> Readership:

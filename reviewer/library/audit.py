@@ -3,7 +3,17 @@ from collections.abc import Iterator
 from reviewer.ledger.registry import Covers, action, state_check
 from reviewer.ledger.snapshots import unrecorded_settings
 from spans import originals
-from spans.models import Content, Document, Extraction, Page, Readership, Span, Version, Voiding
+from spans.models import (
+    Content,
+    Document,
+    Extraction,
+    Page,
+    Readership,
+    SearchEntry,
+    Span,
+    Version,
+    Voiding,
+)
 
 VERSION_UPLOADED = action("version.uploaded", Covers(Version))
 VERSION_VOIDED = action("version.voided", Covers(Voiding, "version_id"))
@@ -23,6 +33,14 @@ def originals_are_intact() -> Iterator[str]:
         if not originals.is_intact(version.sha256):
             key, number = version.document.key, version.number
             yield f"The stored file of {key}, version {number}, is missing or was altered."
+
+
+@state_check
+def every_version_can_be_found() -> Iterator[str]:
+    """The gate relies on the index to recognise a passage."""
+    read = Version.objects.filter(extraction__error="").select_related("document")
+    for version in read.exclude(pk__in=SearchEntry.objects.values("version")):
+        yield f"The search index of {version.document.key}, version {version.number}, is missing."
 
 
 @state_check

@@ -11,6 +11,7 @@ from django.urls import get_resolver
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.models import Role
 from reviewer.accounts.people import change_person
+from reviewer.jobs import outbox
 from tests import workspace
 from tests.answers.helpers import rolled_back, span_of
 from tests.workspace import claim, expect, quoting
@@ -38,7 +39,24 @@ SHOW_IT_TO_INSIDERS = {
     "cases/export/",
     "library/",
     "library/<key>/versions/<number>/",
-    "library/<key>/versions/add/",
+    "library/<key>/history/",
+    "library/<key>/manage/",
+    "library/<key>/title/",
+    "library/<key>/review-by/",
+    "library/<key>/withdraw/",
+    "library/<key>/reinstate/",
+    "library/<key>/groups/",
+    "library/<key>/versions/<number>/find/",
+    "library/<key>/versions/<number>/set-aside/",
+    "library/<key>/versions/<number>/original/",
+    "library/<key>/versions/<number>/void/",
+    "library/add/",
+    "library/add/documents/",
+    "api/v1/documents/<key>",
+    "api/v1/documents/<key>/versions/<number>/original",
+    "api/v1/documents/<key>/versions/<number>/set-aside",
+    "api/v1/uploads",
+    "api/v1/uploads/<file_id>",
     "queue/",
     "review/",
     "review/claims/<claim_id>/",
@@ -66,7 +84,15 @@ SHOW_NO_TEXT = {
     "insights/",
     "jobs/",
     "jobs/<job_id>/retry/",
-    "library/add/",
+    "library/add/files/",
+    "library/add/files/<file_id>/choice/",
+    "library/add/files/<file_id>/discard/",
+    "library/add/publish/",
+    "library/add/discard/",
+    "api/v1/uploads/<file_id>/choice",
+    "api/v1/uploads/<file_id>/publish",
+    "api/v1/documents/<key>/groups",
+    "api/v1/documents/<key>/versions/<number>/void",
     "library/<key>/versions/<number>/printed/",
     "library/<key>/versions/<number>/pages/<page>.jpg",
     "api/v1/documents/<key>/versions/<number>/boxes",
@@ -87,7 +113,7 @@ def routes(patterns, prefix=""):
 @pytest.fixture
 def world(travel):
     workspace.document("pay", f"# Pay zqtitle\n\n{RULE}\n", groups=["hr"])
-    version = workspace.document("pay", f"# Pay zqtitle\n\n{RULE} Ask.\n", groups=["hr"])
+    version = workspace.document("pay", f"# Pay zqtitle\n\n{RULE} Ask. ~~zqtext~~\n", groups=["hr"])
     payroll = workspace.assistant("payroll", groups=["hr"], user_groups=["hr"], mode="observe")
     helpdesk = workspace.assistant("helpdesk", mode="observe")
     insider = workspace.person("insider", *Role, groups=["compliance", "hr"])
@@ -116,6 +142,18 @@ def world(travel):
     # This one is open to the outsider, but its assistant and its asker could cite the document.
     public = payroll.submit()
 
+    # Both have a file waiting that looks like the restricted document.
+    staged = [
+        expect(
+            202, member.api.post("/api/v1/uploads", {"file": SimpleUploadedFile("pay.md", text)})
+        )
+        for member, text in [
+            (insider, RULE.encode()),
+            (outsider, b"Each director receives a bonus of it."),
+        ]
+    ]
+    outbox.run_due()
+
     answers = [cited, matched, forbidden, narrowed]
     claims = [*cited["claims"], matched["claims"][0], forbidden["claims"][0], lease["claim"]]
     return SimpleNamespace(
@@ -130,6 +168,7 @@ def world(travel):
             "decision_id": [decision["id"] for decision in decisions],
             "key": ["pay"],
             "number": [1, 2],
+            "file_id": [each["id"] for each in staged],
             "page": [1],
             "job_id": [1],
             "secret": ["none"],
@@ -149,6 +188,10 @@ def queries(route, world):
         return ["", "?q=bonus", f"?version={world.version}"]
     if route.endswith("/evidence/"):
         return ["", f"?evidence={world.span}"]
+    if route.endswith("/find/"):
+        return ["?q=bonus"]
+    if route.endswith("add/documents/"):
+        return ["?key=pay"]
     if "<" in route:
         return [""]
     return ["", "?q=bonus", "?document=pay", "?q=bonus&document=pay"]
@@ -165,6 +208,9 @@ def calls(route, world, person, assistant):
         for client in (person.api, assistant.api):
             yield client.get
             yield lambda url, c=client: c.post(url, body, content_type="application/json")
+        if route.startswith("api/v1/documents/"):
+            yield lambda url: person.api.patch(url, {"withdrawn": True}, "application/json")
+            yield lambda url: person.api.put(url, {"groups": ["everyone"]}, "application/json")
     else:
         form = decision | {"evidence": world.span, "key": "pay", "groups": "everyone"}
         yield lambda url: person.pages.get(url, follow=True)

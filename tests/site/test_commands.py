@@ -57,7 +57,7 @@ def test_two_commands_can_start_at_once_on_an_empty_folder(tmp_path):
     ):
         assert [process.communicate()[1] for process in (one, other)] == ["", ""]
     assert (one.returncode, other.returncode) == (0, 0)
-    assert "in 3 events" in claimdesk.run("verify").stdout
+    assert "in 4 events" in claimdesk.run("verify").stdout
     assert "Nobody is called 'Eve'" in claimdesk.failure("token", "Eve")
     assert "REDIS_URL" in claimdesk.failure("worker")
 
