@@ -43,8 +43,17 @@ def waiting_for(person: Person, wanted: QueueFilter = EVERYTHING) -> QuerySet[Sl
 
 def count_waiting(person: Person) -> int:
     """Claims, up to `MOST_COUNTED`: the figure is on every page, so it must not grow costly."""
-    slots = waiting_for(person).values("claim")[: 2 * MOST_COUNTED]  # At most two to a claim.
-    return min(slots.aggregate(claims=Count("claim", distinct=True))["claims"], MOST_COUNTED)
+    # Named audiences in the index's order, or the planner would scan other people's backlog.
+    audiences = list(
+        Audience.objects.filter(pk__in=audiences_of(person)).values_list("pk", flat=True)
+    )
+    slots = (
+        _offerable(person, EVERYTHING)
+        .filter(audience__in=audiences)
+        .order_by("audience_id", *_ORDER)
+    )
+    first = slots.values("claim")[: 2 * MOST_COUNTED]  # At most two to a claim.
+    return min(first.aggregate(claims=Count("claim", distinct=True))["claims"], MOST_COUNTED)
 
 
 def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slot | None:

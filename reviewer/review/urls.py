@@ -13,6 +13,7 @@ urlpatterns = [
     path("review/claims/<uuid:claim_id>/options/", evidence.options, name="options"),
     path("review/claims/<uuid:claim_id>/evidence/", evidence.evidence, name="evidence"),
     path("review/decisions/<uuid:decision_id>/undo/", desk.undo, name="undo"),
+    path("queue/count/", overview.waiting, name="waiting"),
     path("queue/", overview.queue, name="queue"),
     path("answers/<uuid:answer_id>/", answer.answer, name="answer"),
     path("answers/decisions/<uuid:decision_id>/undo/", answer.undo, name="undo_from_answer"),

@@ -5,6 +5,7 @@ import "./lease.js";
 import * as picker from "./picker.js";
 import * as printed from "./printed.js";
 import * as status from "./status.js";
+import * as waiting from "./waiting.js";
 
 const $ = (selector) => document.querySelector(selector);
 const field = (name) => $("#claim").elements[name];
@@ -177,6 +178,7 @@ for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id === "desk") {
     status.announce();
+    waiting.refresh();
     history.replaceState(null, "", target.dataset.address);
     arrive();
   } else if (target.id === "exhibits") {

@@ -154,3 +154,9 @@ def test_a_double_click_on_reject_chooses_no_reason(desk):
     assert desk.page.get_by_role("radio", checked=True).count() == 0
     desk.page.get_by_text("Omits a condition").click()
     expect(desk.correction).to_be_focused()
+
+
+def test_the_count_of_waiting_claims_follows_a_decision(desk):
+    expect(desk.page.locator("#waiting")).to_have_text("3")
+    desk.press("a")
+    expect(desk.page.locator("#waiting")).to_have_text("2")

@@ -81,6 +81,7 @@ SHOW_NO_TEXT = {
     "api/v1/openapi.json",
     "api/v1/telemetry",
     "healthz",
+    "queue/count/",
     "insights/",
     "jobs/",
     "jobs/<job_id>/retry/",

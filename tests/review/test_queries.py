@@ -29,14 +29,14 @@ def test_deciding_and_getting_the_next_claim_of_the_answer(
 ):
     first, second = answers[1]["claims"][:2]
     lease = reviewer.lease(first)
-    with django_assert_num_queries(22):
+    with django_assert_num_queries(21):
         page = accept_on_the_page(reviewer, lease)
     assert f'data-claim-id="{second["id"]}"' in page.text
 
 
 def test_deciding_and_moving_to_the_next_answer(answers, reviewer, django_assert_num_queries):
     lease = reviewer.lease(answers[0]["claims"][0])
-    with django_assert_num_queries(28):
+    with django_assert_num_queries(27):
         page = accept_on_the_page(reviewer, lease)
     assert f'data-claim-id="{answers[1]["claims"][0]["id"]}"' in page.text
 
@@ -51,5 +51,5 @@ def test_taking_and_deciding_through_the_api(answers, reviewer, django_assert_nu
 
 def test_the_queue_page(answers, django_assert_num_queries):
     lead = workspace.person("lead", "lead")
-    with django_assert_num_queries(14):
+    with django_assert_num_queries(15):
         assert lead.pages.get("/queue/").status_code == 200

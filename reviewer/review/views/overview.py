@@ -14,6 +14,7 @@ from reviewer.answers.choices import assistant_choices, document_choices
 from reviewer.paging import paginate
 from reviewer.review.models import Lane
 from reviewer.review.queue import QueueFilter, free_for, waiting_for
+from reviewer.review.templatetags.review import waiting_count
 from reviewer.review.unreviewable import count_unreviewable
 from reviewer.schemas import parse_query
 from reviewer.support.kinds import KIND_CHOICES
@@ -44,3 +45,7 @@ def queue(request: SignedInRequest) -> HttpResponse:
         "lanes": Lane.choices if is_lead else [],
     }
     return render(request, "review/queue.html", context)
+
+
+def waiting(request: SignedInRequest) -> HttpResponse:
+    return HttpResponse(waiting_count(request.user), content_type="text/plain")
