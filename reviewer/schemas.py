@@ -3,7 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+)
 
 from reviewer.refusals import Invalid
 
@@ -25,6 +32,7 @@ def _not_blank(text: str) -> str:
 Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(_storable)]
 Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_storable)]
 LongText = Annotated[str, StringConstraints(max_length=200_000), AfterValidator(_storable)]
+Offset = Annotated[int, Field(ge=0, le=10**9)]
 NotBlank = AfterValidator(_not_blank)
 
 

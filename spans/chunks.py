@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 Range = tuple[int, int]
+Finder = Callable[[str], list[Range]]  # Gives each place of a quote in one text.
 
 LONGEST_TITLE = 120
 LONGEST_WORD = 40
@@ -13,12 +14,14 @@ _TITLE = re.compile(rf"\s*[^\n]{{0,{LONGEST_TITLE}}}[^\n.!?:;。！？\s][ \t\r]
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"(\S+)\s+$"), re.compile(r"\s+(\S+)")
 
 
-def find_chunk(chunk: str, text: str, find: Callable[[str], list[Range]]) -> list[Range]:
-    """Each place in `text` that has all of the chunk's own words. `find` finds a quote there."""
-    for body in _with_and_without_title(chunk):
-        if places := find(body) or list(_with_cut_ends(body, text, find)):
-            return places
-    return []
+def find_whole(chunk: str, find: Finder) -> list[Range]:
+    return next(filter(None, map(find, _with_and_without_title(chunk))), [])
+
+
+def find_cut(chunk: str, text: str, find: Finder) -> list[Range]:
+    """Where the chunk stands in `text` if its first or last word is only part of one."""
+    found = (list(_with_cut_ends(body, text, find)) for body in _with_and_without_title(chunk))
+    return next(filter(None, found), [])
 
 
 def inner_words(chunk: str) -> str:
@@ -36,7 +39,7 @@ def _with_and_without_title(chunk: str) -> Iterator[str]:
         yield body
 
 
-def _with_cut_ends(chunk: str, text: str, find: Callable[[str], list[Range]]) -> Iterator[Range]:
+def _with_cut_ends(chunk: str, text: str, find: Finder) -> Iterator[Range]:
     """The range takes in the whole of a word that was cut."""
     inner = inner_words(chunk)
     if inner == chunk:

@@ -8,7 +8,7 @@ from spans.excerpts import Excerpt, Line, Range, load_excerpts
 from spans.governing import Link, Role
 
 IN_SIGHT = 350  # Characters on each side of the highlight's paragraphs.
-MOST_SHOWN = 6
+MOST_SHOWN = 30  # More than one span has; only a long chunk can reach it.
 
 _CAPTIONS = {
     Role.lead_in: "Introduces this list",

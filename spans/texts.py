@@ -5,7 +5,8 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
-from spans.chunks import Range, find_chunk
+from spans import chunks
+from spans.chunks import Range
 from spans.models import Content, Span
 from spans.quotes import Haystack, fold
 
@@ -24,8 +25,11 @@ class VersionText:
         spans = Span.objects.filter(version=version_id).order_by("start")
         self._sentences = [Sentence(*row) for row in spans.values_list(*Sentence._fields)]
 
-    def find_chunk(self, chunk: str) -> list[Range]:
-        return find_chunk(chunk, self.text, self.find)
+    def find_whole(self, chunk: str) -> list[Range]:
+        return chunks.find_whole(chunk, self.find)
+
+    def find_cut(self, chunk: str) -> list[Range]:
+        return chunks.find_cut(chunk, self.text, self.find)
 
     def sentences_in(self, start: int, end: int) -> list[Sentence]:
         first = bisect_right(self._sentences, start, key=lambda sentence: sentence.end)

@@ -80,9 +80,6 @@ class Timeline:
             return Standing.WITHDRAWN
         return Standing.IN_FORCE if version in due else Standing.FUTURE
 
-    def numbered(self, number: int) -> Version | None:
-        return next((version for version in self.versions if version.number == number), None)
-
     def freshness(self, cited: Version, moment: datetime) -> Freshness:
         """Read afresh each time, so a date passing at midnight needs no write to take effect."""
         in_force = self.in_force(moment)

@@ -1,8 +1,9 @@
 """The gate: each citation becomes an exact passage, or a violation."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import product
 from uuid import UUID
 
 from reviewer.accounts.models import Assistant, Person
@@ -102,7 +103,7 @@ class Gate:
         versions = self._named_versions(citation, given.document or "", given.version, occasion)
         if not (quote := given.quote or "").strip():
             raise Violated(Violation.IMPRECISE_CITATION, "It names a document, but no quote.")
-        version, places = _first_holding(versions, lambda text: text.find(quote), "quote")
+        version, places = _first_holding(quote, versions)
         place = _one_of(places, version_text(version.id).text, given.start, given.end)
         self._place(citation, version, place, Precision.SPAN, occasion)
 
@@ -134,29 +135,24 @@ class Gate:
             named = self._named_versions(
                 citation, source.document_key, source.version_number, occasion
             )
-            version, places = _first_holding(
-                named, lambda text: text.find_chunk(source.text), "passage"
-            )
-            return Match(version, places[0], len(places) - 1)
+            if match := _match_among(named, source.text):
+                return match
+            raise Violated(Violation.QUOTE_MISMATCH, "The passage is not in the document.")
         if source.id not in self._matches:
-            self._matches[source.id] = self._search(source.text, occasion)
+            self._matches[source.id] = _match_among(
+                self._candidates(source.text, occasion), source.text
+            )
         if match := self._matches[source.id]:
             citation.document_id = match.version.document_id
         return match
 
-    def _search(self, passage: str, occasion: Occasion) -> Match | None:
+    def _candidates(self, passage: str, occasion: Occasion) -> list[Version]:
         def preference(version: Version) -> tuple[bool, bool, UUID]:
             in_force = self.shelf.timelines[version.document_id].in_force(occasion.moment)
             entitled = self.entitlements.requester_may_read(occasion.answer, version.document)
             return version == in_force, entitled, version.id
 
-        candidates = sorted(
-            self.shelf.versions_that_may_hold(passage), key=preference, reverse=True
-        )
-        for version in candidates:
-            if places := version_text(version.id).find_chunk(passage):
-                return Match(version, places[0], len(places) - 1)
-        return None
+        return sorted(self.shelf.versions_that_may_hold(passage), key=preference, reverse=True)
 
     def _admit(self, citation: Citation, timeline: Timeline) -> bool:
         citation.document_id = timeline.document.pk
@@ -215,13 +211,19 @@ class Gate:
             )
 
 
-def _first_holding(
-    versions: list[Version], find: Callable[[VersionText], list[Range]], what: str
-) -> tuple[Version, list[Range]]:
+def _first_holding(quote: str, versions: list[Version]) -> tuple[Version, list[Range]]:
     for version in versions:
-        if places := find(version_text(version.id)):
+        if places := version_text(version.id).find(quote):
             return version, places
-    raise Violated(Violation.QUOTE_MISMATCH, f"The {what} is not in the document.")
+    raise Violated(Violation.QUOTE_MISMATCH, "The quote is not in the document.")
+
+
+def _match_among(versions: list[Version], passage: str) -> Match | None:
+    """Exact in any version before cut in any: the old "eligible" is not a cut "ineligible"."""
+    for find, version in product((VersionText.find_whole, VersionText.find_cut), versions):
+        if places := find(version_text(version.id), passage):
+            return Match(version, places[0], len(places) - 1)
+    return None
 
 
 def _one_of(places: list[Range], text: str, start: int | None, end: int | None) -> Range:

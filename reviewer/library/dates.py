@@ -44,6 +44,8 @@ def _parse(text: str, default: datetime, *, day_first: bool = False) -> datetime
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | None:
     if offset is not None:
+        if abs(offset) > 14 * 3600:
+            raise ValueError("No place on earth has this offset.")
         return fixed_zone(timedelta(seconds=offset))
     if name:
         raise AmbiguousDate(f"{name} is not one time zone. Give an offset, such as -05:00.")

@@ -1,24 +1,22 @@
 """Pages and API calls that show a PDF's pages as printed."""
 
-from typing import Annotated
 
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 from ninja import Query, Router
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from reviewer.accounts.actors import Actor, SignedInRequest, TokenRequest
 from reviewer.library.access import access_version
+from reviewer.library.download import original_needed
 from reviewer.refusals import Invalid, NotFound
-from reviewer.schemas import Input, parse_query, refuse_unknown
+from reviewer.schemas import Input, Offset, parse_query, refuse_unknown
 from spans.extraction import Unreadable
 from spans.extraction.pdf import PAGE_MEDIA_TYPE
 from spans.pages import boxed_pages, picture_of
 
 router = Router(tags=["Library"])
-
-Offset = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class Passage(Input):
@@ -62,6 +60,7 @@ def _picture(actor: Actor, key: str, number: int, page: int) -> HttpResponse:
     if not (version.is_ready and 1 <= page <= (version.extraction.pages or 0)):
         raise NotFound("page")
     try:
-        return HttpResponse(picture_of(version, page), content_type=PAGE_MEDIA_TYPE)
+        with original_needed():
+            return HttpResponse(picture_of(version, page), content_type=PAGE_MEDIA_TYPE)
     except Unreadable as cause:
         raise Invalid(str(cause)) from None

@@ -1,21 +1,17 @@
 """The part of a version that the reader shows: some text, or a page or two as printed."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from reviewer.library.outline import Entry, outline_around
 from reviewer.refusals import Invalid
-from reviewer.schemas import Input
+from reviewer.schemas import Input, Offset
 from spans.context import DistantPart, load_distant_parts
 from spans.excerpts import SURROUNDINGS, Block, Excerpt, Range, load_excerpts
 from spans.models import Page, Span, Version
 from spans.pages import BoxedPage, boxed_pages
 
 READER_PAGE = 12_000  # Characters.
-
-Offset = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class Place(Input):
@@ -77,7 +73,9 @@ def _text(version: Version, place: Place) -> TextPart:
     else:
         wanted = max(mark[0] - SURROUNDINGS, 0)
     # The span that is there, or the last one for a place beyond the end.
-    first, end = starts.filter(start__lte=wanted).last() or 0, wanted + READER_PAGE
+    before = starts.filter(start__lte=wanted).last()
+    first = starts[0] if before is None else before
+    end = max(first, wanted) + READER_PAGE
     (window,) = load_excerpts([(version.id, (first, end))], before=0, after=0)
     excerpt = Excerpt(window.lines, mark)
     focus = (excerpt.marked or excerpt.lines)[0]
@@ -90,7 +88,7 @@ def _text(version: Version, place: Place) -> TextPart:
         blocks=excerpt.blocks_by_span(),
         distant_parts=load_distant_parts([excerpt])[0],
         ocr_pages=[page for page in version.extraction.ocr_pages if page in pages],
-        earlier=max(first - READER_PAGE, 0) if first else None,
+        earlier=max(first - READER_PAGE, 0) if before else None,
         later=starts.filter(start__gt=end).first(),
     )
 

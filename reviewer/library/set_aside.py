@@ -2,13 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import orjson
-from pydantic import Field
 
 from reviewer.paging import PAGE_SIZE
-from reviewer.schemas import Input, Name
+from reviewer.schemas import Input, Name, Offset
 from spans.extraction.result import SetAside
 from spans.models import Content, Version
 
@@ -51,7 +50,7 @@ KINDS = {kind.name: kind for kind in _KINDS}
 
 class SetAsideFilter(Input):
     kind: Name | None = None
-    cursor: Annotated[int, Field(ge=0, le=10**9)] = 0
+    cursor: Offset = 0
 
 
 @dataclass(frozen=True)

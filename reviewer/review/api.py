@@ -8,7 +8,6 @@ from reviewer.accounts.actors import TokenRequest, as_person
 from reviewer.accounts.models import Person
 from reviewer.answers.access import access_claim
 from reviewer.answers.outputs import ClaimOut, Presenter
-from reviewer.library import document_api
 from reviewer.review import decisions, leases
 from reviewer.review.history import visible_history
 from reviewer.review.inputs import DecisionIn
@@ -17,8 +16,6 @@ from reviewer.review.regrouping import regroup_document
 from reviewer.schemas import Input, Name, refuse_unknown
 
 router = Router(tags=["Review"])
-# Its address ends in a key, which may hold slashes, so it must follow every longer address.
-router.add_router("", document_api.router)
 
 
 class LeaseOut(BaseModel):

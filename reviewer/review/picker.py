@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
-from pydantic import Field
 
 from reviewer.accounts.models import Person
 from reviewer.answers.dossier import Dossier, Entry
@@ -15,7 +14,7 @@ from reviewer.answers.entitlement import Entitlements
 from reviewer.answers.inputs import MOST_CITATIONS, CitationIn
 from reviewer.answers.models import Answer, Source
 from reviewer.refusals import Invalid, NotFound
-from reviewer.schemas import Input, Text
+from reviewer.schemas import Input, Offset, Text
 from spans.excerpts import load_excerpts
 from spans.models import Document, Span, Version
 from spans.search import search
@@ -28,7 +27,7 @@ MOST_RESULTS = 12
 class PickerQuery(Input):
     q: Text = ""
     version: UUID | None = None
-    at: Annotated[int, Field(ge=0, le=10**9)] = 0
+    at: Offset = 0
 
 
 class Option(NamedTuple):

@@ -69,6 +69,7 @@ API_ROUTERS = [
     "reviewer.review.api.router",
     "reviewer.telemetry.api.router",
     "evalset.api.router",
+    "reviewer.library.document_api.router",  # Last: its address ends in a key, which holds slashes.
 ]
 
 MIDDLEWARE = [

@@ -39,3 +39,11 @@ def test_attaching_a_passage_again_does_not_cut_it_loose_from_its_document(helpd
     lease = insider.lease(answer["claims"][0])
     expect(422, insider.send_decision(lease, citations=[{"source": "1"}]))
     assert not helpdesk.answer(answer)["releasable"]
+
+
+def test_an_old_word_is_not_taken_for_the_cut_end_of_its_opposite(helpdesk):
+    passage = "eligible for the annual travel bonus after one year."
+    workspace.document("bonus", f"Interns are {passage}")
+    workspace.document("bonus", f"Interns are in{passage}")
+    (blocked,) = expect(422, send_passage(helpdesk, passage))["answer"]["claims"]
+    assert blocked["citations"][0]["version"] == 1

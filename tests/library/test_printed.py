@@ -48,3 +48,8 @@ def test_only_the_words_of_the_passage_are_boxed(insider):
 def test_a_page_that_is_not_there_is_not_found(insider, travel):
     for address in (f"{API}/pages/0", f"{API}/pages/2", "/library/travel/versions/1/pages/1.jpg"):
         assert get(insider, address).status_code == 404
+
+
+def test_a_lost_original_is_named_as_the_cause(insider, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "empty"
+    assert "missing" in expect(409, get(insider, f"{API}/pages/1"))["detail"]

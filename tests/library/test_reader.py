@@ -169,3 +169,8 @@ def test_the_reader_says_what_became_of_a_version(reviewer, travel):
     assert "was withdrawn" in page()
     lifecycle.void_version(actor=OPERATOR, key="travel", number=1, reason="An <early> draft.")
     assert "An &lt;early&gt; draft." in page()
+
+
+def test_a_text_that_begins_with_pages_of_whitespace_opens_at_its_first_words(reviewer):
+    workspace.document("airy", "\n" * 13_000 + "At last.", suffix=".txt")
+    assert "At last." in reviewer.pages.get("/library/airy/versions/1/").text

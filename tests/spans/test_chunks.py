@@ -1,6 +1,6 @@
 import pytest
 
-from spans.chunks import find_chunk
+from spans.chunks import find_cut, find_whole
 from spans.quotes import Haystack
 
 RULE = "Economy flights need no approval where the fare stays below budget."
@@ -8,7 +8,8 @@ TEXT = f"Choose well. {RULE} We keep 25% of each refund that is paid."
 
 
 def found(chunk):
-    return [TEXT[start:end] for start, end in find_chunk(chunk, TEXT, Haystack(TEXT).find)]
+    find = Haystack(TEXT).find
+    return [TEXT[a:b] for a, b in find_whole(chunk, find) or find_cut(chunk, TEXT, find)]
 
 
 @pytest.mark.parametrize(
