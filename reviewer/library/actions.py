@@ -10,12 +10,13 @@ from typing import IO
 from django.db import transaction
 from django.utils import timezone
 
-from reviewer.accounts.actors import OPERATOR, Actor, Permission, readable_documents, require
+from reviewer.accounts.actors import OPERATOR, Actor, Permission, require
 from reviewer.accounts.groups import ensure_groups, valid_group_names
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from reviewer.ledger import chain
 from reviewer.ledger.snapshots import record_settings
+from reviewer.library.access import access_document
 from reviewer.library.audit import VERSION_INDEXED, VERSION_UPLOADED
 from reviewer.refusals import Conflict, Invalid, NotFound, TooLarge
 from spans import originals
@@ -48,7 +49,9 @@ def upload_version(
     groups: Iterable[str] = (),
     title: str = "",
     effective_from: datetime | None = None,
+    may_revive: bool = True,
 ) -> Upload:
+    """Without `may_revive`, a voided file never comes back, and another only under a new date."""
     require(actor, Permission.MANAGE_SOURCES)
     key, title, group_names = valid_key(key), valid_title(title), valid_group_names(groups)
     data = read_file(filename, file)
@@ -59,11 +62,16 @@ def upload_version(
             raise Conflict(f"{key} is withdrawn. Reinstate it before adding a version.")
         sha256, now = originals.store(data), timezone.now()
         timeline = Timeline(document, document.versions.select_related("extraction", "voiding"))
+        twins = [v for v in timeline.versions if _is_same_file(v, sha256, filename)]
         # The file changes nothing if it is in force at its date already, or undated and the newest.
-        likely = [timeline.in_force(effective_from or now)]
-        for known in likely if effective_from else likely + timeline.valid[-1:]:
-            if known and _is_same_file(known, sha256, filename):
-                return Upload(known, job=None)
+        settled = [timeline.in_force(effective_from or now)]
+        if not effective_from:
+            settled += timeline.valid[-1:]
+        if not may_revive:
+            settled += [v for v in timeline.valid if effective_from in (None, v.effective_from)]
+            settled += [v for v in twins if v.is_void]
+        if known := next((v for v in settled if v in twins), None):
+            return Upload(known, job=None)
 
         if title:
             document.title = title
@@ -148,11 +156,14 @@ def _lock_document(actor: Actor, key: str, groups: set[str]) -> tuple[Document, 
         if is_new:
             return document, True
 
-    existing = readable_documents(actor).select_for_update(no_key=True).filter(key=key).first()
-    if existing is None and not groups:
-        raise Invalid("A new document needs groups: say who may read it, such as `everyone`.")
-    if existing is None:
-        raise NotFound("document")
+    try:
+        existing = access_document(actor, key, lock=True)
+    except NotFound:
+        if groups:
+            raise
+        raise Invalid(
+            "A new document needs groups: say who may read it, such as `everyone`."
+        ) from None
     if groups and groups != set(existing.group_names):
         its_groups = ", ".join(existing.group_names)
         raise Conflict(f"The groups of {key} are {its_groups}, and an upload never changes them.")

@@ -95,14 +95,19 @@ class SearchOut(Schema):
     results: list[ResultOut]
 
 
+def expect_one_file(request: TokenRequest, fields: type[Input]) -> None:
+    """Refuses a form that holds more than these fields and one file."""
+    refuse_unknown([*request.POST, *request.FILES], [*fields.model_fields, "file"])
+    if len(request.FILES.getlist("file")) > 1:
+        raise Invalid("file: send one at a time")
+
+
 @router.post("/documents", response={200: UploadOut, 202: UploadOut})
 def upload_document(
     request: TokenRequest, fields: Form[DocumentIn], file: File[UploadedFile]
 ) -> Status[UploadOut]:
     """Add a document, or a new version of one. Its text is read in the background."""
-    refuse_unknown([*request.POST, *request.FILES], [*DocumentIn.model_fields, "file"])
-    if len(request.FILES.getlist("file")) > 1:
-        raise Invalid("file: send one at a time")
+    expect_one_file(request, DocumentIn)
     upload = upload_version(
         actor=request.auth,
         key=fields.key,

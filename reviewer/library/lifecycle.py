@@ -10,12 +10,13 @@ from reviewer.accounts.actors import Actor, Permission, require
 from reviewer.ledger import chain
 from reviewer.ledger.snapshots import record_settings
 from reviewer.library.access import access_document, access_version
+from reviewer.library.actions import valid_title
 from reviewer.library.audit import VERSION_VOIDED
 from reviewer.refusals import Invalid
 from spans.models import Document, Version, Voiding
 from spans.search.entries import follow_timeline
 
-LONGEST_TITLE, LONGEST_REASON = 300, 2000
+LONGEST_REASON = 2000
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")  # But not line breaks and tabs.
 
@@ -24,9 +25,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")  # But not line breaks a
 def rename_document(*, actor: Actor, key: str, title: str) -> Document:
     """Citations name the key, which never changes, so no answer is affected."""
     require(actor, Permission.MANAGE_SOURCES)
-    document, title = access_document(actor, key, lock=True), " ".join(title.split())
-    if not 0 < len(title) <= LONGEST_TITLE or _CONTROL.search(title):
-        raise Invalid(f"A title is one line of 1 to {LONGEST_TITLE} characters.")
+    document = access_document(actor, key, lock=True)
+    if not (title := valid_title(" ".join(title.split()))):
+        raise Invalid("A title cannot be blank.")
     if title != document.title:
         document.title = title
         document.save(update_fields=["title"])

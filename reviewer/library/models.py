@@ -40,10 +40,11 @@ class StagedFile(models.Model):
     like_versions = models.JSONField(default=dict, help_text="Wording shared, by version.")
     like_files = models.JSONField(default=dict, help_text="Wording shared, by staged file.")
 
-    # What its uploader said. With no choice, one is proposed.
+    # What its uploader said. Only `choice` confirms: it is made after seeing the preview.
     choice = models.CharField(max_length=10, choices=Choice, blank=True)
     chosen_key = models.CharField(max_length=200, blank=True)
     chosen_title = models.CharField(max_length=300, blank=True)
+    meant_for = models.JSONField(default=list, help_text="Groups for which it was refused.")
     effective_from = models.DateTimeField(null=True)
 
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")

@@ -57,6 +57,18 @@ def test_files_chosen_by_keyboard_survive_a_reload_and_are_published_together(pa
     expect(page.locator(".staged")).to_have_count(0)
 
 
+def test_a_version_for_other_groups_is_held_back_from_publish_all(travel, page):
+    page.set_input_files("#files", [file("a.md", f"{TRAVEL} More."), file("b.md", "Other.")])
+    read_all(page, 2)
+    row = page.get_by_role("article", name="a.md")
+    expect(row).to_contain_text("Open toeveryone")
+    page.get_by_role("checkbox", name="compliance").check()
+    page.get_by_role("button", name="Publish all").click()
+    expect(row).to_contain_text("You chose compliance, but")
+    expect(page.locator("#publish-all")).to_have_count(0)
+    assert travel.document.versions.count() == 1
+
+
 def test_files_that_cannot_be_taken_are_refused_before_they_are_sent(page):
     sent = []
     page.on("request", lambda request: sent.append(request.url))

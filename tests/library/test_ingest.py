@@ -4,10 +4,12 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from reviewer.accounts.actors import OPERATOR
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from reviewer.ledger.models import Event
 from reviewer.ledger.verification import verify
+from reviewer.library.lifecycle import void_version
 from reviewer.refusals import Invalid
 from spans.models import Document, Version
 from tests import workspace
@@ -49,6 +51,26 @@ def test_a_key_is_the_path_below_the_folder_or_the_files_name_without_the_suffix
     assert keys() == {"travel", "hr/leave.v2", "2026", "pay"}
     assert {version.status for version in Version.objects.all()} == {"ready"}
     assert not Job.objects.exists()
+
+
+@pytest.mark.parametrize(("name", "date"), [("a.md", None), ("a/2020-01-01.md", "2020-01-01")])
+def test_an_untouched_folder_does_not_undo_a_later_upload(write, name, date):
+    write(f"all/{name}")
+    ingest("all")
+    workspace.document("a", "Corrected.", effective=date)
+    output = ingest("all")
+    assert "a, version 1, unchanged" in output and ("give --effective" in output) == (not date)
+    assert Version.objects.count() == 2
+    assert "a, version 3" in ingest("all", "--effective=2099-01-01")
+
+
+@pytest.mark.parametrize("options", [[], ["--effective=2020-01-01"]])
+def test_a_voided_file_stays_voided(write, options):
+    write("a.md")
+    ingest("a.md")
+    void_version(actor=OPERATOR, key="a", number=1, reason="Wrong.")
+    assert "version 1, unchanged. That version was voided" in ingest("a.md", *options)
+    assert Version.objects.count() == 1
 
 
 def test_a_key_and_a_date_can_be_given(write):

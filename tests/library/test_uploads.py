@@ -12,9 +12,11 @@ from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from reviewer.ledger.models import Event
 from reviewer.ledger.verification import verify
+from reviewer.library.actions import readership_of
 from reviewer.library.models import StagedFile
-from reviewer.library.uploads import reading, staging
+from reviewer.library.uploads import publishing, reading, staging
 from reviewer.library.uploads.storage import KEPT_FOR, path_of
+from spans import originals
 from spans.models import Document, SearchEntry, Version
 from tests import workspace
 from tests.spans import pdfs
@@ -272,7 +274,88 @@ def test_a_file_can_be_staged_as_a_version_of_a_given_document(librarian, spendi
     assert "a version of Spending" in librarian.pages.get("/library/add/?document=spending").text
     path = stage(librarian, "x.md", "Quite other.", document="spending")
     assert proposed(librarian, path) == ("version", "spending")
-    assert "almost no wording" in proposed(librarian, path, "cautions")[0][0]
+    assert "almost no wording" in proposed(librarian, path, "doubt")[0]
+
+
+@pytest.mark.parametrize(("name", "content"), [("x.md", "Quite other."), ("x-old.md", policy(1))])
+def test_only_a_choice_made_after_the_preview_confirms(librarian, spending, name, content):
+    path = stage(librarian, name, content, document="spending")
+    publish_all(librarian)
+    assert len(library()) == 1
+    assert expect(200, choose(librarian, path, "version", "spending"))["proposal"]["cautions"]
+    publish_all(librarian)
+    assert len(library()) == 2
+
+
+@pytest.mark.parametrize("fields", [{}, {"document": "spending"}])
+@pytest.mark.parametrize(("first", "doubt"), [(0, "1, which was superseded"), (2, "was voided")])
+def test_a_past_version_is_not_brought_back_with_the_rest(
+    librarian, spending, first, doubt, fields
+):
+    for n in (1, 2):
+        workspace.document("spending", policy(n), groups=["hr"])
+    expect(200, librarian.post("/documents/spending/versions/3/void", {"reason": "Wrong."}))
+    path = stage(librarian, "spending.md", policy(first), **fields)
+    assert doubt in proposed(librarian, path, "doubt")[0]
+    publish_all(librarian)
+    assert len(library()) == 3
+    assert expect(200, publish(librarian, path))["published"]["version"] == 4
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "first", "doubt"),
+    [
+        (("", "Leave"), ("", "Leave"), 50, "little of the wording"),
+        (("uk", "Leave"), ("us", "Leave"), 1, "folder"),
+        (("", "Leave (UK)"), ("", "Leave (US)"), 1, "brackets"),
+        (("", "Leave"), ("", "Leave [Directors]"), 1, "brackets"),
+    ],
+)
+@pytest.mark.parametrize("together", [True, False])
+def test_sisters_of_one_name_are_not_merged(librarian, one, other, first, doubt, together):
+    stage(librarian, "leave.md", policy(title=one[1]), folder=one[0])
+    if not together:
+        publish_all(librarian)
+    path = stage(librarian, "leave.md", policy(first, first + 20, other[1]), folder=other[0])
+    assert doubt in proposed(librarian, path, "doubt")[0]
+    publish_all(librarian)
+    assert len(library()) == 1
+
+
+def test_sisters_are_not_merged_through_a_file_that_is_like_both(librarian):
+    for n, folder in enumerate(["uk", "", "us"]):
+        stage(librarian, f"leave-v{n}.md", policy(n), folder=folder)
+    publish_all(librarian)
+    assert library() == [("leave", "leave-v0.md"), ("leave", "leave-v1.md")]
+
+
+def test_dated_files_of_one_folder_need_share_no_wording(librarian):
+    for n in (1, 2):
+        content = policy(n * 50, n * 50 + 20, f"Leave (v{n})")
+        stage(librarian, f"202{n}-01-01.md", content, folder="leave")
+    publish_all(librarian)
+    assert library() == [("leave", "2021-01-01.md"), ("leave", "2022-01-01.md")]
+
+
+def test_a_bare_year_orders_files_and_keeps_an_older_one_out(librarian):
+    stage(librarian, "a-2026.md", policy())
+    stage(librarian, "b-2025.md", policy(1))
+    publish_all(librarian)
+    path = stage(librarian, "a-2019.md", policy(2))
+    assert "older than version 2" in proposed(librarian, path, "doubt")[0]
+    publish_all(librarian)
+    assert library() == [("b", "b-2025.md"), ("b", "a-2026.md")]
+
+
+def test_a_bare_year_is_compared_with_the_date_of_the_version_in_force(librarian, spending):
+    path = stage(librarian, "spending-2019.md", policy(1))
+    assert "older than version 1" in proposed(librarian, path, "doubt")[0]
+
+
+def test_adding_the_same_file_repairs_a_damaged_original(librarian, spending):
+    originals._path(spending.sha256).write_text("Damaged.")
+    assert proposed(librarian, stage(librarian, "a.md", policy())) == ("duplicate", "spending")
+    assert librarian.get("/documents/spending/versions/1/original").getvalue() == policy().encode()
 
 
 def test_the_page_makes_no_more_queries_for_more_versions(librarian, spending):
@@ -310,6 +393,50 @@ def test_a_proposal_that_has_changed_is_not_carried_out(librarian):
     workspace.document("spending", policy(), groups=["hr"])
     expect(409, librarian.post(f"{path}/publish", {"seen": seen, "groups": ["hr"]}))
     assert len(library()) == 1
+
+
+def test_a_file_meant_for_some_groups_does_not_join_a_document_open_to_others(librarian):
+    workspace.document("spending", policy())
+    path = stage(librarian, "spending.md", policy(1))
+    assert proposed(librarian, path, "open_to", "doubt") == (["everyone"], None)
+    assert "You chose hr, but a version of Spending is open to" in publish_all(librarian).text
+    publish_all(librarian, groups=[])
+    assert "open to everyone" in expect(409, publish(librarian, path))["detail"]
+    assert len(library()) == 1
+    expect(200, publish(librarian, path, groups=[]))
+
+
+@pytest.mark.parametrize("is_racing", [False, True])
+@pytest.mark.parametrize("change", ["version", "groups"])
+def test_a_document_that_has_changed_since_the_preview_takes_no_version(
+    librarian, spending, monkeypatch, change, is_racing
+):
+    path, previews = stage(librarian, "spending.md", policy(1)), publishing.previews
+    (seen,) = proposed(librarian, path, "seen")
+
+    def change_meanwhile(actor):
+        before = previews(actor)
+        if change == "version":
+            workspace.document("spending", policy(2), groups=["hr"])
+        else:
+            Document.objects.update(readership=readership_of(["everyone"]))
+        return before if is_racing else previews(actor)
+
+    monkeypatch.setattr(publishing, "previews", change_meanwhile)
+    assert "has changed" in expect(409, librarian.post(f"{path}/publish", {"seen": seen}))["detail"]
+
+
+def test_a_doubt_that_was_not_shown_stops_a_file(librarian, spending):
+    path = stage(librarian, "spending.md", policy(1))
+    (seen,) = proposed(librarian, path, "seen")
+    Document.objects.update(title="Spending (UK)")
+    expect(409, librarian.post(f"{path}/publish", {"seen": seen}))
+
+
+def test_several_versions_of_a_library_document_are_published_together(librarian, spending):
+    for n in (3, 4):
+        stage(librarian, f"spending 202{n}-01-01.md", policy(n))
+    assert "Published 2 files" in publish_all(librarian).text
 
 
 def test_one_refusal_stops_no_other_file(librarian, salaries):

@@ -67,6 +67,10 @@ class Migration(migrations.Migration):
                 ),
                 ("chosen_key", models.CharField(blank=True, max_length=200)),
                 ("chosen_title", models.CharField(blank=True, max_length=300)),
+                (
+                    "meant_for",
+                    models.JSONField(default=list, help_text="Groups for which it was refused."),
+                ),
                 ("effective_from", models.DateTimeField(null=True)),
                 ("published_at", models.DateTimeField(null=True)),
                 (

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from reviewer.accounts.actors import Actor, TokenRequest
 from reviewer.library.actions import MOST_GROUPS
+from reviewer.library.api import expect_one_file
 from reviewer.library.models import StagedFile
 from reviewer.library.uploads.choosing import choose
 from reviewer.library.uploads.effects import EffectKind
@@ -14,7 +15,6 @@ from reviewer.library.uploads.inputs import ChoiceIn, StageIn
 from reviewer.library.uploads.proposals import Kind, Preview, find_preview, previews
 from reviewer.library.uploads.publishing import publish_files
 from reviewer.library.uploads.staging import discard_file, stage_file
-from reviewer.refusals import Invalid
 from reviewer.schemas import Input, Name, refuse_unknown
 
 router = Router(tags=["Library"])
@@ -29,6 +29,7 @@ class ProposalOut(Schema):
     kind: Kind
     key: str | None
     title: str
+    open_to: list[str] | None
     wording_shared: float | None
     version_in_force: int | None
     in_force_since: datetime | None
@@ -68,9 +69,7 @@ def stage_upload(
     request: TokenRequest, fields: Form[StageIn], file: File[UploadedFile]
 ) -> Status[StagedOut]:
     """Stage a file, which only you can see. It is read in the background."""
-    refuse_unknown([*request.POST, *request.FILES], [*StageIn.model_fields, "file"])
-    if len(request.FILES.getlist("file")) > 1:
-        raise Invalid("file: send one at a time")
+    expect_one_file(request, StageIn)
     staged = stage_file(
         actor=request.auth,
         filename=file.name or "",
@@ -115,7 +114,10 @@ def choose_for_upload(request: TokenRequest, file_id: UUID, body: ChoiceIn) -> S
 
 @router.post("/uploads/{uuid:file_id}/publish", response=StagedOut)
 def publish_upload(request: TokenRequest, file_id: UUID, body: PublishIn) -> StagedOut:
-    """Carry out the proposal whose `seen` this is. A new document needs `groups`."""
+    """Carry out the proposal whose `seen` this is.
+
+    A new document needs `groups`. For a version, leave them out or give those of `open_to`.
+    """
     if refusals := publish_files(actor=request.auth, seen={file_id: body.seen}, groups=body.groups):
         raise refusals[file_id]
     return _current(request.auth, file_id)
@@ -151,6 +153,7 @@ def _proposal_out(preview: Preview) -> ProposalOut | None:
         kind=proposal.kind,
         key=proposal.key or None,
         title=proposal.title,
+        open_to=proposal.document.group_names if proposal.document else None,
         wording_shared=None if proposal.share is None else round(proposal.share, 2),
         version_in_force=in_force.number if in_force else None,
         in_force_since=in_force.effective_from if in_force else None,

@@ -11,10 +11,12 @@ from reviewer.accounts.actors import Actor, readable_documents
 from reviewer.library.access import readable_versions
 from reviewer.library.models import StagedFile
 from reviewer.library.uploads.families import Link, Member, link_between
-from reviewer.library.uploads.names import read_name
+from reviewer.library.uploads.names import as_key, bracketed, read_name
 from reviewer.library.uploads.staging import staged_files
 from spans.models import Version
-from spans.timeline import load_timelines
+from spans.timeline import Standing, load_timelines
+
+PAST = (Standing.SUPERSEDED, Standing.VOID)
 
 
 class Batch:
@@ -30,35 +32,57 @@ class Batch:
         found = Q(pk__in={pk for file in self.ready for pk in file.like_versions})
         found |= Q(pk__in={file.version_id for file in files if file.version_id})
         found |= Q(sha256__in={file.sha256 for file in self.ready})
-        versions = readable_versions(actor).filter(found, voiding=None).order_by("uploaded_at")
-        self.versions = {str(v.pk): v for v in versions if v.status != "failed"}
+        versions = readable_versions(actor).filter(found).order_by("uploaded_at")
+        self.known = [v for v in versions if v.status != "failed"]
+        self.versions = {str(v.pk): v for v in self.known if not v.is_void}
 
         keys = {key for file in self.ready for key in (file.chosen_key, *self._names_of(file))}
         ids = {*self.readable.filter(key__in=keys).values_list("pk", flat=True)}
-        timelines = load_timelines(ids | {v.document_id for v in self.versions.values()})
+        timelines = load_timelines(ids | {v.document_id for v in self.known})
         self.timelines = {each.document.key: each for _, each in sorted(timelines.items())}
         self.documents = {key: self._document_member(key) for key in self.timelines}
 
+    def twin_of(self, file: StagedFile) -> tuple[Version, Standing] | None:
+        """The version with the same bytes: for preference, one that still counts."""
+        twins = [
+            (v, self.timelines[v.document.key].standing(v, self.now))
+            for v in self.known
+            if v.sha256 == file.sha256 and file.chosen_key in ("", v.document.key)
+        ]
+        return min(twins, key=lambda twin: (twin[1] in PAST, twin[0].is_void), default=None)
+
     def copy_of(self, file: StagedFile) -> Version | StagedFile | None:
         """What already has the same bytes. By choice, an earlier version can be brought back."""
+        twin = self.twin_of(file)
+        if twin and file.choice != StagedFile.Choice.NEW:
+            version, standing = twin
+            then = self.timelines[version.document.key].in_force(file.effective_from or self.now)
+            if then and then.sha256 == file.sha256 and then.status != "failed":
+                return then
+            if standing not in PAST and not file.choice:
+                return version
         if file.choice:
-            timeline = self.timelines.get(file.chosen_key)
-            version = timeline.in_force(file.effective_from or self.now) if timeline else None
-            is_same = version and version.sha256 == file.sha256 and version.status != "failed"
-            return version if is_same and file.choice == StagedFile.Choice.VERSION else None
-        others: list[Version | StagedFile] = [*self.versions.values(), *self.ready]
-        first = next(other for other in others if other.sha256 == file.sha256)
+            return None
+        first = next(
+            other
+            for other in self.ready
+            if other.sha256 == file.sha256 and file.chosen_key in ("", other.chosen_key)
+        )
         return None if first is file else first
 
     def member(self, file: StagedFile, place: int) -> Member:
+        twin = self.twin_of(file)
         return Member(
             label=file.filename,
             title=file.title,
             names=self._names_of(file),
             dates=(file.effective_from,) if file.effective_from else (),
             place=place,
-            key=file.chosen_key,
+            key=twin[0].document.key if twin else file.chosen_key,
             must_be_first=file.choice == StagedFile.Choice.NEW,
+            folders=frozenset({file.folder} - {""}),
+            bracketed=bracketed(file.title, file.filename),
+            is_only_a_date=self.names[file].is_only_a_date,
         )
 
     def links(self, members: dict[StagedFile, Member]) -> Iterator[Link]:
@@ -97,10 +121,19 @@ class Batch:
         title = published[-1].title if published else ""
         dates = tuple(v.effective_from for v in timeline.valid if v.effective_from)
         document = timeline.document
-        return Member(document.name, title or document.title, frozenset([key]), dates, key=key)
+        folders = {*map(as_key, key.split("/"))} if "/" in key else set()
+        return Member(
+            label=document.name,
+            title=title or document.title,
+            names=frozenset([key]),
+            dates=dates,
+            key=key,
+            folders=frozenset({*folders, *(file.folder for file in published)} - {""}),
+            bracketed=bracketed(title or document.title, timeline.foremost(self.now).filename),
+        )
 
     def _oldest_first(
         self, file: StagedFile
-    ) -> tuple[datetime, int, tuple[int, ...], str, datetime]:
-        name = self.names[file]
-        return file.effective_from or self.now, name.era, name.number, name.stem, file.staged_at
+    ) -> tuple[datetime, int, int, tuple[int, ...], str, datetime]:
+        name, date = self.names[file], file.effective_from or self.now
+        return date, name.era, name.year, name.number, name.stem, file.staged_at

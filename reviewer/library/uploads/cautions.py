@@ -1,14 +1,18 @@
 """What an uploader should know before publishing."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from reviewer.library.models import StagedFile
-from reviewer.library.uploads.effects import Effect
+from reviewer.library.uploads.effects import Effect, label
 from reviewer.library.uploads.families import ALIKE, ALIKE_WITH_A_NAME, Family, Link, Member
 from reviewer.library.uploads.names import Name, read_name
 from spans.extraction.pdf import page_list
-from spans.models import Document
+from spans.models import Document, Version
 from spans.pages import missing_text
+from spans.timeline import Standing
+
+WITHDRAWN = "This document is withdrawn. Reinstate it before adding a version."
 
 
 def about_text(file: StagedFile) -> list[str]:
@@ -18,7 +22,10 @@ def about_text(file: StagedFile) -> list[str]:
     return warnings
 
 
-def about_link(link: Link, member: Member) -> str:
+def about_link(link: Link, member: Member, family: Family) -> str:
+    for other in family.members:
+        if (other.key or other.place < member.place) and (sign := member.difference(other)):
+            return f"It differs from {other.label} in its {sign}, so it may be a separate document."
     other = link.far_end(member)
     if link.is_sure:
         return f"It goes with {other.label}, which is itself in doubt."
@@ -28,13 +35,29 @@ def about_link(link: Link, member: Member) -> str:
     return f"It has the same {sign} as {other.label}, but little of the wording."
 
 
-def about_version(file: StagedFile, document: Document | None, share: float | None) -> list[str]:
-    found = []
-    if document and document.withdrawn_at:
-        found.append("This document is withdrawn. Reinstate it before adding a version.")
-    if file.choice and share is not None and share < ALIKE_WITH_A_NAME:
-        found.append("It shares almost no wording with this document. Is it the right file?")
-    return found
+def about_groups(meant_for: Iterable[str], document: Document) -> str:
+    if not meant_for or set(meant_for) == set(document.group_names):
+        return ""
+    return (
+        f"You chose {', '.join(sorted(meant_for))}, but a version of {document.name} is open to "
+        f"{', '.join(document.group_names)}. Make it a new document, or publish it by itself "
+        "with no groups chosen."
+    )
+
+
+def about_twin(twin: tuple[Version, Standing] | None) -> str:
+    if twin is None or twin[1] not in (Standing.VOID, Standing.SUPERSEDED):
+        return ""
+    return f"It is the same file as {label(twin[0])}, which was {twin[1].label.lower()}."
+
+
+def about_wording(share: float | None) -> str:
+    """For a document that the uploader named."""
+    if share is None:
+        return "It was not compared with this document. Is it the right file?"
+    if share < ALIKE_WITH_A_NAME:
+        return "It shares almost no wording with this document. Is it the right file?"
+    return ""
 
 
 def about_neighbours(member: Member, family: Family, links: Iterable[Link]) -> list[str]:
@@ -51,9 +74,14 @@ def about_date(file: StagedFile, name: Name, effect: Effect | None) -> str:
     if name.date_is_unclear and not file.effective_from:
         return "The date in its name can be read in more than one way, so none is proposed."
     old = effect.replaces if effect else None
-    if old is None or not name.sounds_older_than(read_name(old.filename)):
+    if old is None:
         return ""
-    older = f"By its name it is older than {old.label}"
-    if old.since is None:
+    theirs = read_name(old.filename)
+    if old.effective_from and not theirs.year:
+        theirs = replace(theirs, year=old.effective_from.year)
+    if not name.sounds_older_than(theirs):
+        return ""
+    older = f"By its name it is older than {label(old)}"
+    if old.effective_from is None:
         return f"{older}. That has no date, so this would replace it whatever date you give."
     return "" if file.effective_from else f"{older}. If so, give it an earlier date."

@@ -45,8 +45,7 @@ def choose(
             kind = StagedFile.Choice(preview.file.choice or StagedFile.Choice.VERSION)
     elif key in starts:
         # Settles that key too, which was only proposed and could otherwise change.
-        start = waiting.filter(pk=starts[key].pk, choice="")
-        start.update(choice=StagedFile.Choice.VERSION, chosen_key=key)
+        waiting.filter(pk=starts[key].pk).update(chosen_key=key)
     else:
         access_document(actor, key)
     waiting.filter(pk=file_id).update(

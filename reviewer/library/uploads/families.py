@@ -23,6 +23,17 @@ class Member:
     place: int = -1  # In the order of publishing. Documents come before every file.
     key: str = ""  # Where it is settled.
     must_be_first: bool = False  # Its uploader said that it is a new document.
+    folders: frozenset[str] = frozenset()  # Where known.
+    bracketed: frozenset[str] = frozenset()
+    is_only_a_date: bool = False
+
+    def difference(self, other: "Member") -> str:
+        """What marks two lookalikes as sisters, however much wording they share."""
+        if self.bracketed != other.bracketed:
+            return "words in brackets"
+        if self.folders and other.folders and self.folders.isdisjoint(other.folders):
+            return "folder"
+        return ""
 
 
 @dataclass(frozen=True)
@@ -39,10 +50,14 @@ class Link:
 
     @property
     def is_sure(self) -> bool:
-        share, signs = self.share or 0, self.same_title + self.same_name
-        if share >= ALIKE:
-            return bool(signs) or not self.titles_differ
-        return signs == 2 or (signs == 1 and share >= ALIKE_WITH_A_NAME)
+        one, other, share = self.one, self.other, self.share or 0
+        if one.difference(other):
+            return False
+        if one.is_only_a_date and other.is_only_a_date and self.same_name and self.same_title:
+            return True
+        if self.same_title or self.same_name:
+            return share >= ALIKE_WITH_A_NAME
+        return share >= ALIKE and not self.titles_differ
 
     @property
     def strength(self) -> tuple[bool, float]:
@@ -68,7 +83,9 @@ class Family:
                     member in (link.one, link.other)
                     and (far := link.far_end(member)) not in reached
                 ):
-                    reached[far] = reached[member] and link.is_sure
+                    # Sisters must not be joined through a file that is like both.
+                    is_sister = any(far.difference(m) for m, sure in reached.items() if sure)
+                    reached[far] = reached[member] and link.is_sure and not is_sister
                     reasons[far] = link, reached[far]
                     waiting.append(far)
         return reasons

@@ -17,13 +17,14 @@ _DATE = re.compile(
     rf"(?<!\d)(?:{_YEAR}-\d\d?-\d\d?|{_YEAR}[01]\d[0-3]\d|\d\d?-\d\d?-{_YEAR}"
     rf"|{_DAY}-?{_MONTH}-?{_YEAR}|{_MONTH}-{_DAY}-{_YEAR})(?!\d)"
 )
+_BARE_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
 _NUMBERED = re.compile(
     r"(?i)(?<![^\W_])(?:v|ver|version|rev|revision)[-_. ]?(\d{1,3}(?:\.\d+)*)(?!\d)"
 )
 _OLD = re.compile(r"\b(?:old|archived|previous|superseded|obsolete)\b")
 _NEW = re.compile(r"\b(?:current|latest)\b")
 _EDITION = re.compile(rf"\b(?:{_YEAR}|final|draft|copy|revised|updated|effective)\b")
-_ASIDE = re.compile(r"\(.*?\)")
+_ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
 LONGEST_KEY = 190  # Leaves room for a number that makes it unique.
 
 
@@ -33,10 +34,14 @@ class Name:
     stem: str
     dated: datetime | None
     date_is_unclear: bool
+    is_only_a_date: bool
+    year: int  # 0 if it names none.
     era: int  # Called old (-1) or current (1).
     number: tuple[int, ...]
 
     def sounds_older_than(self, other: "Name") -> bool:
+        if self.year and other.year and self.year != other.year:
+            return self.year < other.year
         if self.number and other.number:
             return self.number < other.number
         return self.era < other.era
@@ -55,8 +60,12 @@ def read_name(filename: str, folder: str = "") -> Name:
             continue
     is_unclear = is_unclear or len(dates) > 1
     numbered = _NUMBERED.search(stem)
+    years = [*(date.year for date in dates), *map(int, _BARE_YEAR.findall(words))]
+    key = _without_edition(words)
     return Name(
-        key=_without_edition(words) or as_key(folder),
+        is_only_a_date=bool(dates) and not key,
+        year=max(years, default=0),
+        key=key or as_key(folder),
         stem=stem,
         dated=dates.pop() if dates and not is_unclear else None,
         date_is_unclear=is_unclear,
@@ -69,6 +78,13 @@ def read_name(filename: str, folder: str = "") -> Name:
 def title_core(title: str) -> str:
     """What stays the same from one edition's title to the next."""
     return _without_edition(_hyphenated(_NUMBERED.sub(" ", _ASIDE.sub(" ", title))))
+
+
+def bracketed(*texts: str) -> frozenset[str]:
+    """Words such as the UK of "Leave (UK)", but not those that only mark an edition or a copy."""
+    asides = " ".join(aside for text in texts for aside in _ASIDE.findall(text))
+    words = _without_edition(_hyphenated(_NUMBERED.sub(" ", asides))).split("-")
+    return frozenset(word for word in words if word and not word.isdigit())
 
 
 def as_key(text: str) -> str:

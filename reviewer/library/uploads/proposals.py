@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from hashlib import sha256
 from itertools import count
 from typing import Literal
@@ -11,11 +12,12 @@ from reviewer.accounts.actors import Actor
 from reviewer.library.models import StagedFile
 from reviewer.library.uploads import cautions
 from reviewer.library.uploads.batch import Batch
-from reviewer.library.uploads.effects import Edition, Effect, effect_of
+from reviewer.library.uploads.effects import Effect, as_version, effect_of
 from reviewer.library.uploads.families import Family, Link, Member, sort_into_families
 from reviewer.library.uploads.names import as_key
 from reviewer.refusals import NotFound
 from spans.models import Document, Version
+from spans.timeline import Timeline
 
 Kind = Literal["new", "version", "duplicate"]
 
@@ -34,6 +36,7 @@ class Proposal:
     effect: Effect | None = None
     cautions: list[str] = field(default_factory=list)
     doubt: str = ""  # Why it is not to be published along with the rest.
+    footing: str = ""
 
 
 @dataclass
@@ -55,8 +58,17 @@ class Preview:
         if not (proposal := self.proposal):
             return ""
         effect = proposal.effect and proposal.effect.kind
-        shown = (proposal.kind, proposal.key, self.file.effective_from, effect)
+        date = self.file.effective_from
+        shown = (proposal.kind, proposal.key, date, effect, proposal.footing, proposal.doubt)
         return sha256(repr(shown).encode()).hexdigest()[:16]
+
+
+def footing_of(timeline: Timeline, now: datetime) -> str:
+    """What a proposal takes for granted about its document: its readers and its versions."""
+    if not timeline.versions:
+        return ""
+    in_force, valid = timeline.in_force(now), [version.number for version in timeline.valid]
+    return repr((timeline.document.group_names, in_force and in_force.number, valid))
 
 
 def previews(actor: Actor) -> list[Preview]:
@@ -105,8 +117,7 @@ def _previews_of(
     batch: Batch, family: Family, files: dict[Member, StagedFile], links: list[Link]
 ) -> Iterator[Preview]:
     timeline, reasons = batch.timelines.get(family.key), family.reasons()
-    versions = timeline.valid if timeline else []
-    editions = [Edition(f"version {v.number}", v.filename, v.effective_from) for v in versions]
+    editions = timeline.valid if timeline else []
     own = [member for member in family.members if member in files]
     own.sort(key=lambda member: not member.must_be_first)
     chosen_title = next(filter(None, (files[member].chosen_title for member in own)), "")
@@ -119,12 +130,14 @@ def _previews_of(
             chosen_title or first.title,
             effect=effect_of(file.effective_from, [] if is_new else editions, batch.now),
         )
+        doubts = []
         if is_new:
             proposal.cautions += cautions.about_neighbours(member, family, links)
         else:
             if timeline:
                 proposal.document, proposal.title = timeline.document, timeline.document.name
                 proposal.in_force = timeline.in_force(batch.now)
+                proposal.footing = footing_of(timeline, batch.now)
                 proposal.share = batch.shares(file).get(family.key)
             else:
                 proposal.after = first
@@ -132,14 +145,26 @@ def _previews_of(
                 link, is_sure = reasons[member]
                 if link.far_end(member) in files and (link.share or 0) > (proposal.share or 0):
                     proposal.share, proposal.shared_with = link.share, link.far_end(member).label
-                proposal.doubt = "" if is_sure else cautions.about_link(link, member)
-            proposal.cautions += cautions.about_version(file, proposal.document, proposal.share)
-        if unclear := cautions.about_date(file, batch.names[file], proposal.effect):
-            if file.choice or proposal.doubt or is_new:
-                proposal.cautions.append(unclear)
-            else:
-                proposal.doubt = unclear
+                if not is_sure:
+                    doubts.append(cautions.about_link(link, member, family))
+            if twin := cautions.about_twin(batch.twin_of(file)):
+                doubts.append(twin)
+            elif file.chosen_key and timeline:
+                doubts.append(cautions.about_wording(proposal.share))
+        doubts.append(cautions.about_date(file, batch.names[file], proposal.effect))
+        _weigh(proposal, file, [doubt for doubt in doubts if doubt])
         if not proposal.doubt:  # The rest may well be published without it.
             since = file.effective_from or (None if is_new else batch.now)
-            editions.append(Edition(file.filename, file.filename, since))
+            editions.append(as_version(file.filename, since, editions))
         yield Preview(file, proposal)
+
+
+def _weigh(proposal: Proposal, file: StagedFile, doubts: list[str]) -> None:
+    """The uploader's choice turns doubts into cautions, except the one about who may read it."""
+    if document := proposal.document:
+        proposal.doubt = cautions.about_groups(file.meant_for, document)
+        if document.withdrawn_at:
+            proposal.cautions.append(cautions.WITHDRAWN)
+    if doubts and not (proposal.doubt or file.choice or proposal.kind == "new"):
+        proposal.doubt = doubts.pop(0)
+    proposal.cautions += doubts

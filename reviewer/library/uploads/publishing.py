@@ -12,9 +12,13 @@ from reviewer.accounts.groups import valid_group_names
 from reviewer.library.access import access_document
 from reviewer.library.actions import Upload, upload_version
 from reviewer.library.models import StagedFile
-from reviewer.library.uploads.proposals import Preview, Proposal, previews
+from reviewer.library.uploads.cautions import about_groups
+from reviewer.library.uploads.proposals import Preview, Proposal, footing_of, previews
 from reviewer.library.uploads.storage import path_of, remove_bytes
 from reviewer.refusals import Conflict, Invalid, NotFound, Refusal
+from spans.timeline import Timeline
+
+CHANGED = "The proposal has changed since you saw it. Check it, and publish again."
 
 
 def publish_files(
@@ -22,7 +26,8 @@ def publish_files(
 ) -> dict[UUID, Refusal]:
     """Publishes each file as its preview showed it, and returns why any was not.
 
-    `groups` may read the new documents. One file's refusal stops no other.
+    `groups` may read the new documents, and a version of a document with other groups is refused.
+    One file's refusal stops no other.
     """
     chosen = [each for each in previews(actor) if each.file.pk in seen]
     names = valid_group_names(groups)
@@ -30,19 +35,23 @@ def publish_files(
         raise Invalid(f"Choose among your own groups: you are not in {min(foreign)}.")
     missing = seen.keys() - {each.file.pk for each in chosen}
     refusals: dict[UUID, Refusal] = {pk: NotFound("staged file") for pk in missing}
-    started: set[UUID] = set()
+    done: dict[UUID, Upload] = {}
     for preview in (each for each in chosen if not each.file.version_id):
         file = preview.file
         try:
             proposal = _as_shown(preview, seen[file.pk])
-            if proposal.after and proposal.after.pk not in started:
+            if proposal.after and proposal.after.pk not in done:
                 raise Conflict(f"Publish {proposal.after.filename} first: it starts the document.")
-            _publish(actor, file, proposal, names)
+            if proposal.document and (others := about_groups(names, proposal.document)):
+                # Kept, so that "Publish all" leaves it out even once no groups are chosen.
+                _still_ready(file).update(meant_for=sorted(names), error="")
+                refusals[file.pk] = Conflict(others)
+                continue
+            done[file.pk] = _publish(actor, file, proposal, names, done.values())
         except Refusal as refusal:
             refusals[file.pk] = refusal
             _still_ready(file).update(error=str(refusal))
         else:
-            started.add(file.pk)
             remove_bytes(file.pk)
     return refusals
 
@@ -51,21 +60,28 @@ def _as_shown(preview: Preview, seen: str) -> Proposal:
     if preview.proposal is None:
         raise Conflict(preview.file.error or "This file is still being read.")
     if preview.seen != seen:
-        raise Conflict("The proposal has changed since you saw it. Check it, and publish again.")
+        raise Conflict(CHANGED)
     if preview.proposal.kind == "duplicate":
         raise Conflict("This file is here already, so there is nothing to publish.")
     return preview.proposal
 
 
 @transaction.atomic
-def _publish(actor: Actor, file: StagedFile, proposal: Proposal, groups: set[str]) -> None:
+def _publish(
+    actor: Actor, file: StagedFile, proposal: Proposal, groups: set[str], done: Iterable[Upload]
+) -> Upload:
     if not _still_ready(file).select_for_update().first():
         raise Conflict("This file was published or discarded meanwhile.")
     if proposal.kind == "new":
         upload = _start_document(actor, file, proposal, groups)
     else:
-        access_document(actor, proposal.key)
-        upload = _upload(actor, file, proposal.key)
+        document = access_document(actor, proposal.key, lock=True)
+        # The proposal has already allowed for the files that are published along with it.
+        others = document.versions.exclude(pk__in=[each.version.pk for each in done if each.job])
+        timeline = Timeline(document, others.select_related("voiding"))
+        if footing_of(timeline, timezone.now()) != proposal.footing:
+            raise Conflict(CHANGED)
+        upload = _upload(actor, file, proposal.key, groups)
     _still_ready(file).update(
         status=StagedFile.Status.PUBLISHED,
         version=upload.version,
@@ -73,6 +89,7 @@ def _publish(actor: Actor, file: StagedFile, proposal: Proposal, groups: set[str
         opening="",
         error="",
     )
+    return upload
 
 
 def _start_document(actor: Actor, file: StagedFile, proposal: Proposal, groups: set[str]) -> Upload:

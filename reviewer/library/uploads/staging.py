@@ -1,4 +1,4 @@
-"""Staging a file, and discarding it. Neither touches the library or the ledger."""
+"""Staging a file, and discarding it. Neither changes a document or the ledger."""
 
 from hashlib import sha256
 from typing import IO
@@ -9,13 +9,14 @@ from django.db.models import Q, QuerySet
 
 from reviewer.accounts.actors import Actor, Permission, as_person, readable_documents, require
 from reviewer.jobs import outbox
-from reviewer.library.access import access_document
+from reviewer.library.access import access_document, readable_versions
 from reviewer.library.actions import read_file
 from reviewer.library.models import StagedFile
 from reviewer.library.uploads.names import as_key, read_name
 from reviewer.library.uploads.reading import read_staged
 from reviewer.library.uploads.storage import path_of, remove_bytes, schedule_sweep
 from reviewer.refusals import Conflict, NotFound
+from spans import originals
 from spans.files import write_whole
 
 MOST_STAGED = 200
@@ -50,10 +51,11 @@ def stage_file(
         folder=as_key(folder),
         sha256=sha256(data).hexdigest(),
         size=len(data),
-        choice=StagedFile.Choice.VERSION if version_of else "",
         chosen_key=version_of,
         effective_from=read_name(filename).dated,
     )
+    if readable_versions(actor).filter(sha256=staged.sha256).exists():
+        originals.store(data)  # Repairs a damaged original, with nothing to publish.
     write_whole(path_of(staged.id), data)
     with transaction.atomic():
         staged.save(force_insert=True)

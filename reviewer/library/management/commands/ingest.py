@@ -3,9 +3,11 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils import timezone
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.jobs import outbox
+from reviewer.library.access import access_timeline
 from reviewer.library.actions import index_version, upload_version
 from reviewer.library.dates import parse_moment
 from reviewer.library.folders import Found, find_files
@@ -62,7 +64,11 @@ def _add(file: Found, groups: list[str], effective_from: datetime | None) -> str
             file=opened,
             groups=groups,
             effective_from=effective_from,
+            may_revive=False,
         )
+    outcome = f"{file.key}, version {upload.version.number}{'' if upload.job else ', unchanged'}"
+    if upload.version.is_void:
+        return f"{outcome}. That version was voided, and stays so."
     if upload.job:
         outbox.run(upload.job.pk)
     # Waits for nobody: a worker may have taken the job, or an earlier run been interrupted.
@@ -70,7 +76,9 @@ def _add(file: Found, groups: list[str], effective_from: datetime | None) -> str
     version = Version.objects.select_related("extraction").get(pk=upload.version.pk)
     if version.status == "failed":
         raise Invalid(version.extraction.error)
-    outcome = f"{file.key}, version {version.number}{'' if upload.job else ', unchanged'}"
+    timeline = access_timeline(OPERATOR, version.document.key)
+    if not upload.job and not effective_from and version in timeline.due(timezone.now())[:-1]:
+        return f"{outcome}. That version is superseded: to bring it back, give --effective."
     if pages := version.extraction.pages_without_text:
         return f"{outcome}. {missing_text(pages)}"
     return outcome
