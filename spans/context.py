@@ -40,6 +40,8 @@ class DistantPart:
 
     @property
     def heading(self) -> str:
+        if self.role == Role.footnote:
+            return ""  # Notes are gathered at the end, under a heading that is not theirs.
         return self.lines[0].section.rpartition(" › ")[2]
 
     @property

@@ -5,8 +5,12 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
-from spans import chunks
+import orjson
+
+from spans import chunks, originals, slices
 from spans.chunks import Range
+from spans.extraction.decoding import decode
+from spans.extraction.result import SourceRun
 from spans.models import Content, Span
 from spans.quotes import Haystack, fold
 
@@ -19,6 +23,7 @@ class Sentence(NamedTuple):
 
 class VersionText:
     def __init__(self, version_id: UUID) -> None:
+        self._version_id = version_id
         self.text = Content.objects.values_list("text", flat=True).get(version=version_id)
         # Many claims quote the same words, and a common word is slow to find everywhere.
         self.find = lru_cache(maxsize=64)(Haystack(self.text).find)
@@ -31,6 +36,10 @@ class VersionText:
     def find_cut(self, chunk: str) -> list[Range]:
         return chunks.find_cut(chunk, self.text, self.find)
 
+    def find_slice(self, chunk: str) -> list[Range]:
+        source, runs = self._source
+        return slices.find_slice(chunk, source, self.text, runs)
+
     def sentences_in(self, start: int, end: int) -> list[Sentence]:
         first = bisect_right(self._sentences, start, key=lambda sentence: sentence.end)
         last = bisect_left(self._sentences, end, key=lambda sentence: sentence.start)
@@ -42,6 +51,18 @@ class VersionText:
 
     def _words(self, sentence: Sentence) -> str:
         return fold(self.text[sentence.start : sentence.end])
+
+    @cached_property
+    def _source(self) -> tuple[str, list[SourceRun]]:
+        """Of a format that people split as it is. A PDF or a Word file is read first."""
+        content = Content.objects.filter(version=self._version_id)
+        extractor, sha256 = content.values_list(
+            "version__extraction__extractor", "version__sha256"
+        ).get()
+        if not extractor.startswith(("markdown", "text")) or not originals.is_intact(sha256):
+            return "", []
+        rows = orjson.loads(content.values_list("source_runs", flat=True).get())
+        return decode(originals.read(sha256))[0], [SourceRun(*row) for row in rows]
 
     @cached_property
     def _wordings(self) -> frozenset[str]:

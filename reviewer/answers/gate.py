@@ -17,6 +17,9 @@ from spans.quotes import Haystack, choose
 from spans.texts import VersionText, version_text
 from spans.timeline import Timeline
 
+# Each is tried in every version before the next: the old "eligible" is not a cut "ineligible".
+_WAYS_TO_FIND = (VersionText.find_whole, VersionText.find_slice, VersionText.find_cut)
+
 
 class Violated(Exception):
     def __init__(self, code: Violation, detail: str) -> None:
@@ -196,7 +199,9 @@ class Gate:
         assert citation.range
         if not self.entitlements.requester_may_read(occasion.answer, version.document):
             raise Violated(
-                Violation.NOT_ENTITLED, "The person who asked may not read the document."
+                Violation.NOT_ENTITLED,
+                "None of the asker's groups may read the document. Their groups are those in "
+                "requester.groups, and the assistant's user groups.",
             )
         in_force = self.shelf.timelines[version.document_id].in_force(occasion.moment)
         if in_force is None:
@@ -219,8 +224,7 @@ def _first_holding(quote: str, versions: list[Version]) -> tuple[Version, list[R
 
 
 def _match_among(versions: list[Version], passage: str) -> Match | None:
-    """Exact in any version before cut in any: the old "eligible" is not a cut "ineligible"."""
-    for find, version in product((VersionText.find_whole, VersionText.find_cut), versions):
+    for find, version in product(_WAYS_TO_FIND, versions):
         if places := find(version_text(version.id), passage):
             return Match(version, places[0], len(places) - 1)
     return None

@@ -40,5 +40,6 @@ def list_answers(actor: Actor, wanted: AnswerFilter) -> tuple[list[Dossier], str
     return load_dossiers(page.rows), page.next_cursor
 
 
-def citing(actor: Actor, key: str) -> QuerySet[Citation]:
-    return Citation.objects.filter(document__in=readable_documents(actor).filter(key=key))
+def citing(actor: Actor, name: str) -> QuerySet[Citation]:
+    documents = readable_documents(actor).filter(Q(key=name) | Q(title__iexact=name))
+    return Citation.objects.filter(document__in=documents)

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from hashlib import sha256
 from typing import Self
 
@@ -110,6 +110,10 @@ class Citation(Fact):
     @property
     def range(self) -> tuple[int, int] | None:
         return None if self.start is None or self.end is None else (self.start, self.end)
+
+    @property
+    def place(self) -> Hashable:
+        return self.version_id or self.source_id, self.range
 
 
 class AudienceQuerySet(models.QuerySet["Audience"]):

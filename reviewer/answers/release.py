@@ -8,7 +8,7 @@ from django.db import models
 from reviewer.accounts.models import Risk
 from reviewer.answers.dossier import Dossier
 from reviewer.answers.entitlement import Entitlements
-from reviewer.answers.status import Status
+from reviewer.answers.status import State, Status
 from spans.timeline import Freshness
 
 CLEARED = (Status.APPROVED, Status.UNREVIEWED)
@@ -16,6 +16,7 @@ CLEARED = (Status.APPROVED, Status.UNREVIEWED)
 
 class Hold(models.TextChoices):
     NOT_APPROVED = "not_approved", "It has not been approved."
+    NO_CLAIM = "no_claim", "Every sentence was marked as not a claim, so nothing was checked."
     VIOLATION = "violation", "A claim failed the gate, and no evidence has been attached to it."
     NOT_FRESH = "not_fresh", "A cited version is not the one in force."
     OUTSIDE_LIBRARY = "outside_library", "At high risk, all evidence must be in the library."
@@ -48,6 +49,8 @@ def _holds(dossier: Dossier, entitlements: Entitlements) -> Iterator[Hold]:
     answer = dossier.answer
     if answer.state.status not in CLEARED:
         yield Hold.NOT_APPROVED
+    if {entry.state for entry in dossier.entries} == {State.NOT_A_CLAIM}:
+        yield Hold.NO_CLAIM
     for entry in dossier.entries:
         if entry.violations:
             yield Hold.VIOLATION

@@ -11,14 +11,14 @@ from reviewer.accounts.models import Person
 from reviewer.answers.access import access_claim, audiences_of
 from reviewer.answers.audiences import freeze_readerships
 from reviewer.answers.dossier import Dossier, Entry, breaches
-from reviewer.answers.models import Citation
+from reviewer.answers.models import Citation, Violation
 from reviewer.ledger import chain
 from reviewer.refusals import Conflict, Invalid, NotFound
 from reviewer.review import seen
 from reviewer.review.attachments import check_attachments
 from reviewer.review.audit import CLAIM_DECIDED, DECISION_UNDONE
 from reviewer.review.inputs import DecisionIn
-from reviewer.review.models import Decision, Lane, Slot, Undo, Verdict
+from reviewer.review.models import Decision, Lane, Reason, Slot, Undo, Verdict
 from reviewer.review.state import narrow_audience, restate
 
 
@@ -53,6 +53,12 @@ def decide(*, actor: Person, claim_id: UUID, given: DecisionIn) -> Done:
         raise EvidenceMoved
     _check_verdict(given, entry, slot)
     attached = check_attachments(actor, dossier, claim_id, given.citations or [])
+    if (
+        given.reason == Reason.WRONG_CITATION
+        and attached
+        and _places(attached) == _places(entry.cited)
+    ):
+        raise Invalid("That is the evidence that was cited. Choose what it should have been.")
 
     decision = Decision.objects.create(
         answer_id=dossier.answer.id,
@@ -137,8 +143,17 @@ def _check_verdict(given: DecisionIn, entry: Entry, slot: Slot) -> None:
         given.check_rejection_of(entry.claim.text)
     if given.verdict == Verdict.ACCEPT and breaches(entry.cited) and not given.citations:
         raise Invalid("This claim failed the gate. To accept it, attach evidence that supports it.")
+    failed = {citation.violation for citation in entry.cited} - {"", Violation.IMPRECISE_CITATION}
+    if given.verdict == Verdict.NOT_A_CLAIM and failed:
+        raise Invalid(
+            "This cites evidence that failed the gate. Reject it, or attach better evidence."
+        )
     if given.verdict == Verdict.ESCALATE and slot.lane == Lane.ESCALATED:
         raise Invalid("This claim is already with the leads. Skip it to leave it to another.")
+
+
+def _places(citations: list[Citation]) -> set[object]:
+    return {citation.place for citation in citations}
 
 
 def _attach(dossier: Dossier, entry: Entry, decision: Decision, attached: list[Citation]) -> None:

@@ -82,9 +82,11 @@ def skip(*, actor: Person, claim_id: UUID) -> Dossier:
     return dossier
 
 
-def unskip_all(*, actor: Person) -> None:
+def unskip(*, actor: Person, claim_id: UUID | None = None) -> None:
+    """One claim, or with none given, all."""
     require(actor, Permission.REVIEW)
-    Skip.objects.filter(person=actor).delete()
+    skips = Skip.objects.filter(person=actor)
+    (skips.filter(claim=claim_id) if claim_id else skips).delete()
 
 
 def _take(person: Person, slot: Slot) -> UUID | None:

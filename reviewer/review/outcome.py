@@ -48,4 +48,4 @@ def outcome_of(answer: Answer, entry: Entry, standing: Sequence[Decision] = ()) 
 def _position(entry: Entry, vote: Decision) -> Hashable:
     """Two people who accept on different evidence have not checked the same thing."""
     attached = entry.attached_by(vote.id) if vote.verdict == Verdict.ACCEPT else []
-    return vote.verdict, frozenset((c.version_id or c.source_id, c.range) for c in attached)
+    return vote.verdict, frozenset(citation.place for citation in attached)

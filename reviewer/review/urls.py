@@ -9,6 +9,7 @@ urlpatterns = [
     path("review/claims/<uuid:claim_id>/", desk.claim, name="claim"),
     path("review/claims/<uuid:claim_id>/decide/", desk.decide, name="decide"),
     path("review/claims/<uuid:claim_id>/skip/", desk.skip, name="skip"),
+    path("review/claims/<uuid:claim_id>/unskip/", desk.unskip, name="unskip"),
     path("review/claims/<uuid:claim_id>/renew/", desk.renew, name="renew"),
     path("review/claims/<uuid:claim_id>/options/", evidence.options, name="options"),
     path("review/claims/<uuid:claim_id>/evidence/", evidence.evidence, name="evidence"),

@@ -10,7 +10,7 @@ from spans.models import Document, Span
 from spans.sentences import sentence_ranges
 from spans.terms import terms
 
-PROBES, PROBE_TERMS = 3, 6
+PROBES, PROBE_TERMS = 5, 6
 FEWEST_TELLING_TERMS = 3  # Fewer are found anywhere by chance, so they must be a whole span.
 
 

@@ -11,12 +11,27 @@ const $ = (selector) => document.querySelector(selector);
 const field = (name) => $("#claim").elements[name];
 const mode = () => $("#claim")?.dataset.mode ?? "decide";
 const isTyping = (target) => target.matches("textarea, input:not([type=radio], [type=checkbox])");
+const isPrefilled = (target) => target.value === $("#claim-text").textContent;
+const isUntouched = (target) => isPrefilled(target) && target.selectionEnd - target.selectionStart === target.value.length;
 
 // From a request until its reply has been painted. Keys pressed meanwhile are dropped, never
 // queued: they would land on a claim that nobody has seen.
 const isBusy = () => $("#desk").ariaBusy === "true";
 let readyAt = 0;
 let wasShortcut = false;
+
+// A letter that is no shortcut means that someone is typing words with no field open. Until they
+// pause, their next letters must not decide claims.
+const TYPING_PAUSE = 800;
+let strayAt = -Infinity;
+
+function isStray({ key, timeStamp }) {
+  if (mode() !== "decide" || picker.isOpen() || key.length !== 1) return false;
+  const isControl = /[arnesuo/?]/i.test(key) || (key === " " && document.activeElement !== $("#claim"));
+  if (isControl && timeStamp - strayAt > TYPING_PAUSE) return false;
+  strayAt = timeStamp;
+  return true;
+}
 
 const actions = {
   help: () => $("#help").showModal(),
@@ -56,8 +71,7 @@ function focus(element) {
   if (!element.matches("textarea")) return;
   element.scrollIntoView({ block: "nearest" });
   // Typing replaces the prefilled claim, but continues the reviewer's own words.
-  const isPrefilled = element.value === $("#claim-text").textContent;
-  element.setSelectionRange(isPrefilled ? 0 : element.value.length, element.value.length);
+  element.setSelectionRange(isPrefilled(element) ? 0 : element.value.length, element.value.length);
 }
 
 function afterReasonChosen() {
@@ -86,14 +100,20 @@ function onKeyInPanel(event) {
     actions.cancel();
   } else if (key === "Enter" && !event.shiftKey && !target.matches("button, a, summary")) {
     event.preventDefault();
+    if (mode() === "reject" && !field("reason").value) focus(field("reason")[0]);
     $(`#claim button[value="${mode()}"]`).click();
+  } else if (mode() === "reject" && key === "/" && (!isTyping(target) || isUntouched(target))) {
+    event.preventDefault();
+    picker.open();
   } else if (mode() === "reject" && !isTyping(target)) {
     const reason = /^[1-9]$/.test(key) && field("reason")[key - 1];
-    if (!reason && key !== "/") return;
-    event.preventDefault();
-    if (!reason) return picker.open();
-    reason.checked = true;
-    afterReasonChosen();
+    if (reason) {
+      event.preventDefault();
+      reason.checked = true;
+      afterReasonChosen();
+    } else if (/^\p{L}$/u.test(key)) {
+      focus(field("correction")); // They forgot the reason. The letter follows the focus.
+    }
   }
 }
 
@@ -106,7 +126,7 @@ document.addEventListener("keydown", (event) => {
     if (presses || wasShortcut) event.preventDefault();
     return;
   }
-  if (isBusy() || event.timeStamp < readyAt) {
+  if (isStray(event) || isBusy() || event.timeStamp < readyAt) {
     if (presses) event.preventDefault();
   } else if (picker.isOpen() && !event.target.closest("[data-in=reject], [data-in=escalate]")) {
     if (picker.onKey(event)) {

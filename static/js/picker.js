@@ -54,7 +54,7 @@ export function onKey(event) {
     event.preventDefault();
     $("#search").select();
   } else if (key === "Enter" && index >= 0) {
-    if (!target.checked) target.click();
+    if (!hasChosen()) target.click();
     return true;
   }
   return key === "Escape";

@@ -16,7 +16,7 @@ def attached():
 def test_sentences_of_the_open_document_are_chosen_by_keyboard(desk):
     desk.press("/", "ArrowDown")
     expect(desk.option(FARE_RULE)).to_be_focused()
-    desk.press("Space", "ArrowDown", "Enter")
+    desk.press("Space", "ArrowDown", "Space", "ArrowDown", "Enter")
     expect(desk.marks).to_have_text([f"{FARE_RULE} {EXCEPTION}"])
     assert in_view(desk.marks)
     assert decided() == []

@@ -160,3 +160,30 @@ def test_the_count_of_waiting_claims_follows_a_decision(desk):
     expect(desk.page.locator("#waiting")).to_have_text("3")
     desk.press("a")
     expect(desk.page.locator("#waiting")).to_have_text("2")
+
+
+def test_words_typed_with_no_field_open_decide_nothing(desk):
+    desk.press(*"the annual allowance")
+    assert decided() == []
+
+
+def test_a_correction_typed_without_a_reason_is_kept_whole(desk):
+    desk.press("r")
+    desk.type("Report within 1 hour")
+    desk.press("Enter")
+    desk.expect_not_saved("Choose a reason")
+    desk.press("2", "Enter")
+    assert (the_decision().reason, the_decision().correction) == (
+        "contradicted",
+        "Report within 1 hour",
+    )
+
+
+def test_undo_keeps_the_correction_and_takes_back_a_skip(desk, claims):
+    desk.press("r", "1")
+    desk.type("Only below $500")
+    desk.press("Enter", "u")
+    expect(desk.correction).to_have_value("Only below $500")
+    desk.press("a", "s", "u")
+    desk.expect_claim(claims[1])
+    assert decided() == [(1, "accept")]

@@ -143,3 +143,12 @@ def test_markup_stays_text(helpdesk, open_desk):
         expect(desk.option("bold")).to_be_attached()
         expect(desk.page.locator("img, b[hx-get]")).to_have_count(0)
         desk.press("Escape", "a")
+
+
+def test_long_headings_push_nothing_out_of_a_citations_header(helpdesk, open_desk):
+    headings = "".join(f"{'#' * level} {'A long heading ' * 7}\n\n" for level in (1, 2, 3, 4))
+    workspace.document("deep", f"{headings}Fares are repaid.")
+    helpdesk.submit(claim("So.", quoting("Fares are repaid.", "deep")))
+    desk = open_desk()
+    expect(desk.page.get_by_role("link", name="Open document")).to_be_in_viewport(ratio=1)
+    expect(desk.button("Find other evidence")).to_be_in_viewport(ratio=1)

@@ -65,6 +65,7 @@ SHOW_IT_TO_INSIDERS = {
     "review/claims/<claim_id>/options/",
     "review/claims/<claim_id>/skip/",
     "review/decisions/<decision_id>/undo/",
+    "review/claims/<claim_id>/unskip/",
     "review/unskip/",
     "",
 }

@@ -213,4 +213,4 @@ def test_only_a_kept_head_exposes_a_rewritten_chain(travel):
 
 
 def test_an_empty_head_is_not_taken_for_none(travel):
-    assert "not in the chain" in fault("--head", "")
+    assert "--head takes" in fault("--head", "")

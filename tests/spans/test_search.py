@@ -48,6 +48,7 @@ def test_a_question_finds_its_rule_although_most_of_its_words_are_absent(travel)
         ("отпуск", "Отпуск оплачивается."),
         ("休假", "员工每年可以休假二十天。"),
         ("إجازة", "لكل موظف إجازة سنوية."),
+        ("برمجة", "نحن نتعلم البرمجة هنا."),
         ("छुट्टी", "हर साल छुट्टी मिलती है।"),
     ],
 )
@@ -122,3 +123,10 @@ def test_the_right_rule_is_among_the_first_five_documents_for_most_real_question
         spans = search(each["question"], documents=Document.objects.all(), limit=5)
         found += each["rule"] in {span.version.document.key for span in spans}
     assert found / len(questions) >= 0.9
+
+
+def test_a_clause_is_found_by_its_number():
+    workspace.document(
+        "rules", "## 9.1.4 Fees\n\nFees are due.\n\n## 4.9.1 Causes\n\nKeys are lost."
+    )
+    assert texts("4.9.1") == ["Keys are lost."]

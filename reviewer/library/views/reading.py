@@ -6,10 +6,10 @@ from reviewer.accounts.actors import SignedInRequest
 from reviewer.library.access import access_version
 from reviewer.library.download import as_attachment
 from reviewer.library.finding import find_in
-from reviewer.library.reader import Offset, Place, PrintedPart, load_part
+from reviewer.library.reader import Place, PrintedPart, load_part
 from reviewer.library.set_aside import SetAsideFilter, list_set_aside
 from reviewer.library.views.frame import about_version
-from reviewer.schemas import Input, Text, parse_query
+from reviewer.schemas import Input, Offset, Text, parse_query
 from spans.models import Version
 
 

@@ -8,15 +8,16 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
-from reviewer.accounts.actors import SignedInRequest
+from reviewer.accounts.actors import Permission, SignedInRequest, may
 from reviewer.refusals import Conflict, Refusal
 from reviewer.review import decisions, leases
 from reviewer.review.history import decided_today, latest_today, visible_history
 from reviewer.review.leases import Lease
 from reviewer.review.models import Decision, Lane, Reason, Skip
 from reviewer.review.queue import QueueFilter, waiting_for
+from reviewer.review.unreviewable import count_unreviewable
 from reviewer.review.views.evidence import evidence_pane
-from reviewer.review.views.forms import decision_from
+from reviewer.review.views.forms import decision_from, form_of
 from reviewer.schemas import parse_query
 
 
@@ -57,13 +58,16 @@ def skip(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
     dossier = leases.skip(actor=request.user, claim_id=claim_id)
     lease = leases.take_next(actor=request.user, wanted=_wanted(request), after=dossier)
     notice = Notice("", "Skipped", "Hidden from you for today")
-    return _desk(request, lease, notice, undoable=latest_today(request.user))
+    return _desk(request, lease, notice, just_skipped=claim_id)
 
 
 @require_POST
-def unskip(request: SignedInRequest) -> HttpResponse:
-    leases.unskip_all(actor=request.user)
-    lease = leases.take_next(actor=request.user, wanted=_wanted(request))
+def unskip(request: SignedInRequest, claim_id: UUID | None = None) -> HttpResponse:
+    leases.unskip(actor=request.user, claim_id=claim_id)
+    if claim_id:
+        lease: Lease | None = leases.take_claim(actor=request.user, claim_id=claim_id)
+    else:
+        lease = leases.take_next(actor=request.user, wanted=_wanted(request))
     return _desk(request, lease, undoable=latest_today(request.user))
 
 
@@ -72,12 +76,15 @@ def undo(request: SignedInRequest, decision_id: UUID) -> HttpResponse:
     undone = decisions.undo(actor=request.user, decision_id=decision_id).decision
     try:
         lease: Lease | None = leases.take_claim(actor=request.user, claim_id=undone.claim_id)
-        message = "Decide it again"
+        message, typed = (
+            "Decide it again",
+            form_of(undone) if undone.reviewer_id == request.user.pk else None,
+        )
     except Conflict as conflict:
         lease = leases.take_next(actor=request.user, wanted=_wanted(request))
-        message = str(conflict)
+        message, typed = str(conflict), None
     notice = Notice("good", "✓ Undone", message)
-    return _desk(request, lease, notice, undoable=latest_today(request.user))
+    return _desk(request, lease, notice, undoable=latest_today(request.user), typed=typed)
 
 
 @require_POST
@@ -115,6 +122,7 @@ def _desk(
     notice: Notice | None = None,
     *,
     undoable: Decision | None = None,
+    just_skipped: UUID | None = None,
     typed: QueryDict | None = None,
 ) -> HttpResponse:
     person, wanted = request.user, _wanted(request)
@@ -122,6 +130,7 @@ def _desk(
         "lease": lease,
         "notice": notice,
         "undoable": undoable,
+        "just_skipped": just_skipped,
         "typed": typed or {},
         "filters": wanted.query_string,
         "decided_today": decided_today(person).count(),
@@ -137,6 +146,7 @@ def _desk(
         if lease.lane == Lane.ESCALATED:
             context["history"] = visible_history(person, lease.dossier)[entry.claim.id]
     else:
+        context["unreviewable"] = count_unreviewable() if may(person, Permission.RULE) else 0
         context["held_by_others"] = waiting_for(person, wanted).count()
         skipped = Skip.objects.filter(person=person, day=timezone.localdate())
         context["skipped"] = skipped.exclude(claim__slots=None).count()

@@ -2,10 +2,12 @@
 
 from uuid import UUID
 
+from django.http import QueryDict
+
 from reviewer.accounts.actors import SignedInRequest
 from reviewer.answers.access import access_claim
 from reviewer.review.inputs import DecisionIn
-from reviewer.review.models import Verdict
+from reviewer.review.models import Decision, Verdict
 from reviewer.review.picker import chosen_citations
 from reviewer.schemas import parse
 
@@ -29,3 +31,11 @@ def decision_from(request: SignedInRequest, claim_id: UUID) -> DecisionIn:
         answer = access_claim(request.user, claim_id).answer
         fields["citations"] = chosen_citations(request.user, answer, chosen)
     return parse(DecisionIn, fields)
+
+
+def form_of(decision: Decision) -> QueryDict:
+    """What was typed for a decision, so that one undone for a slip need not be typed again."""
+    form = QueryDict(mutable=True)
+    names = _FIELDS.get(decision.verdict, ())
+    form.update({name: value for name in names if (value := getattr(decision, name))})
+    return form

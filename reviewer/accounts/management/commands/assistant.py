@@ -5,19 +5,20 @@ from django.core.management import BaseCommand, CommandParser
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.assistants import add_assistant, assistant_named, change_assistant
 from reviewer.accounts.credentials import issue_token
-from reviewer.accounts.models import Assistant, Mode, Risk
+from reviewer.accounts.models import Assistant, Mode, Person, Risk
 
 SETTINGS = ("groups", "user_groups", "mode", "risk")
 
 
 class Command(BaseCommand):
-    help = "Add an assistant, or change one."
+    help = "Add, change or list assistants."
 
     def add_arguments(self, parser: CommandParser) -> None:
         verbs = parser.add_subparsers(dest="verb", required=True)
         add = verbs.add_parser("add", help="add an assistant and print its token")
         add.add_argument("--reviewers", required=True, metavar="GROUP", help="who reviews it")
         change = verbs.add_parser("set", help="replace the settings that are given")
+        verbs.add_parser("list", help="show each assistant's settings")
         for verb in (add, change):
             verb.add_argument("name")
             verb.add_argument(
@@ -29,7 +30,11 @@ class Command(BaseCommand):
             verb.add_argument("--mode", choices=Mode.values)
             verb.add_argument("--risk", choices=Risk.values)
 
-    def handle(self, *, verb: str, name: str, **options: Any) -> None:
+    def handle(self, *, verb: str, name: str = "", **options: Any) -> None:
+        if verb == "list":
+            for assistant in Assistant.objects.order_by("name"):
+                self.stdout.write(_summary(assistant))
+            return
         given = {setting: options[setting] for setting in SETTINGS if options[setting]}
         if verb == "set":
             assistant = change_assistant(actor=OPERATOR, assistant=assistant_named(name), **given)
@@ -44,8 +49,11 @@ class Command(BaseCommand):
 
 
 def _summary(assistant: Assistant) -> str:
+    members = Person.objects.filter(groups=assistant.reviewers_id, is_active=True)
+    warning = "" if members.exists() else ", which has nobody in it"
     return (
-        f"{assistant.name}: {assistant.mode} mode, {assistant.risk} risk, reviewed by "
-        f"{assistant.reviewers_id}. It may cite from: {', '.join(sorted(assistant.group_names))}. "
+        f"{assistant.name}: {assistant.mode} mode, {assistant.risk} risk, "
+        f"reviewed by {assistant.reviewers_id}{warning}. "
+        f"It may cite from: {', '.join(sorted(assistant.group_names))}. "
         f"All its users may read: {', '.join(sorted(assistant.user_group_names))}."
     )

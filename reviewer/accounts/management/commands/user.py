@@ -10,13 +10,14 @@ from reviewer.accounts.people import add_person, change_person, person_named
 
 
 class Command(BaseCommand):
-    help = "Add a person, change one, or print a new sign-in link."
+    help = "Add, change or list people, or print a new sign-in link."
 
     def add_arguments(self, parser: CommandParser) -> None:
         verbs = parser.add_subparsers(dest="verb", required=True)
         add = verbs.add_parser("add", help="add a person and print a one-time sign-in link")
         change = verbs.add_parser("set", help="replace a person's roles or groups")
         link = verbs.add_parser("link", help="print a new one-time sign-in link")
+        verbs.add_parser("list", help="show everyone's roles and groups")
         for verb in (add, change, link):
             verb.add_argument("name")
         for verb in (add, change):
@@ -24,7 +25,11 @@ class Command(BaseCommand):
             verb.add_argument("--group", action="append")
         change.add_argument("--active", action=BooleanOptionalAction)
 
-    def handle(self, *, verb: str, name: str, **options: Any) -> None:
+    def handle(self, *, verb: str, name: str = "", **options: Any) -> None:
+        if verb == "list":
+            for person in Person.objects.order_by("username"):
+                self.stdout.write(_summary(person))
+            return
         roles, groups = options.get("role", ()), options.get("group")
         if verb == "add":
             person = add_person(actor=OPERATOR, name=name, roles=roles, groups=groups or ())

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
@@ -15,6 +16,8 @@ class Command(BaseCommand):
 
     def handle(self, *, head: str | None, **options: Any) -> None:
         earlier_head = None if head is None else head.strip().lower()
+        if earlier_head is not None and not re.fullmatch("[0-9a-f]{64}", earlier_head):
+            raise CommandError("--head takes the 64 letters and digits that `verify` printed.")
         with tqdm(total=Event.objects.count(), unit=" events", delay=2, leave=False) as bar:
             try:
                 current = verify(earlier_head=earlier_head, progress=bar.update)
