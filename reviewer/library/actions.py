@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePath
 from typing import IO
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -22,7 +23,7 @@ from reviewer.refusals import Conflict, Invalid, NotFound, TooLarge
 from spans import originals
 from spans.extraction import MAX_BYTES, SUFFIXES
 from spans.extraction.docx import OLD_FORMAT
-from spans.indexing import build_index
+from spans.indexing import Index, build_index
 from spans.models import Document, Extraction, Readership, Version
 from spans.search.entries import follow_timeline
 from spans.timeline import Timeline
@@ -50,8 +51,12 @@ def upload_version(
     title: str = "",
     effective_from: datetime | None = None,
     may_revive: bool = True,
+    version_id: UUID | None = None,
 ) -> Upload:
-    """Without `may_revive`, a voided file never comes back, and another only under a new date."""
+    """Without `may_revive`, a voided file never comes back, and another only under a new date.
+
+    `version_id` is the one that `read_ahead` made its rows for.
+    """
     require(actor, Permission.MANAGE_SOURCES)
     key, title, group_names = valid_key(key), valid_title(title), valid_group_names(groups)
     data = read_file(filename, file)
@@ -76,7 +81,7 @@ def upload_version(
         if title:
             document.title = title
             document.save(update_fields=["title"])
-        version = Version.objects.create(
+        version = Version(
             document=document,
             number=len(timeline.versions) + 1,
             filename=filename[-255:],
@@ -84,6 +89,8 @@ def upload_version(
             uploaded_at=now,
             effective_from=effective_from or (None if is_new else now),
         )
+        version.id = version_id or version.id
+        version.save(force_insert=True)
         follow_timeline(document)
         job = outbox.enqueue(index_version, version_id=str(version.id))
         if is_new or title:
@@ -92,16 +99,28 @@ def upload_version(
     return Upload(version, job)
 
 
+def read_ahead(filename: str, data: bytes) -> Index:
+    """The rows of a version that is yet to be added. Refuses a file that cannot be read."""
+    index = build_index(Version(filename=filename, sha256=originals.store(data)))
+    if index.extraction.error:
+        raise Invalid(f"{index.extraction.error} No version was added.")
+    return index
+
+
 def index_version(*, version_id: str) -> None:
     """A job. A file that cannot be read is an outcome to record, not a failure to retry."""
     version = Version.objects.get(pk=version_id)
-    if version.status != "processing":
-        return
-    index = build_index(version)
+    if version.status == "processing":
+        save_index(version, build_index(version))
+
+
+def save_index(version: Version, index: Index) -> None:
     with transaction.atomic():
         document = Document.objects.select_for_update(no_key=True).get(pk=version.document_id)
         if Extraction.objects.filter(version=version).exists():
             return
+        for entry in index.entries:  # Read ahead, they have no document yet.
+            entry.document_id = document.pk
         facts = index.save(document)
         if index.title and not document.title:
             document.title = " ".join(index.title.split())[:300]

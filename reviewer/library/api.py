@@ -4,14 +4,16 @@ from uuid import UUID
 
 import orjson
 from django.http import FileResponse
+from django.utils import timezone
 from ninja import File, Form, Query, Router, Schema, Status, UploadedFile
 from pydantic import Field
 
 from reviewer.accounts.actors import TokenRequest
-from reviewer.library.access import access_version, search_library
+from reviewer.library.access import access_timeline, access_version, search_library
 from reviewer.library.actions import upload_version
 from reviewer.library.dates import parse_moment
 from reviewer.library.download import as_attachment
+from reviewer.library.history import failure_of
 from reviewer.library.lifecycle import void_version
 from reviewer.library.listing import DocumentFilter, list_library
 from reviewer.library.outputs import DetailOut, DocumentOut, detail_out, document_out
@@ -62,6 +64,8 @@ class VersionOut(UploadOut):
     sha256: str
     indexed_at: datetime | None = None
     effective_from: datetime | None
+    pages_without_text: list[int] = []
+    ocr_pages: list[int] = []
     text: str | None = None
     spans: list[SpanOut] = []
     set_aside: list[SetAsideOut] = []
@@ -141,10 +145,13 @@ def get_version(request: TokenRequest, key: str, number: int) -> dict[str, objec
         "effective_from": version.effective_from,
     }
     if version.status == "failed":
-        reply["error"] = version.extraction.error
+        standing = access_timeline(request.auth, key).standing(version, timezone.now())
+        reply["error"] = failure_of(version, standing)
     if version.is_ready:
         reply |= {
             "indexed_at": version.extraction.indexed_at,
+            "pages_without_text": version.extraction.pages_without_text,
+            "ocr_pages": version.extraction.ocr_pages,
             "text": version.content.text,
             "spans": list(version.spans.order_by("start").values(*SpanOut.model_fields)),
             "set_aside": [SetAside(*row) for row in orjson.loads(version.content.set_aside)],

@@ -10,6 +10,9 @@ from reviewer.library.dates import AmbiguousDate, parse_moment
 from reviewer.refusals import Invalid
 from spans.extraction import SUFFIXES
 
+# An old Word file is a document that would be missed, so it is taken up, and fails.
+_DOCUMENTS = (*SUFFIXES, ".doc")
+
 
 @dataclass(frozen=True)
 class Found:
@@ -19,16 +22,16 @@ class Found:
 
 
 def find_files(paths: Sequence[Path], *, key: str | None) -> tuple[list[Found], list[Path]]:
-    """The files to add, each document's oldest first, and those of a kind that cannot be read."""
+    """The files to add, each document's oldest first, and those that are not documents."""
     found, passed_over = [], []
     for given in dict.fromkeys(paths):
         for path, below in _walk(given):
-            if given.is_dir() and path.suffix.lower() not in SUFFIXES:
+            if given.is_dir() and path.suffix.lower() not in _DOCUMENTS:
                 passed_over.append(path)
                 continue
             dated = _date_in_name(path)
             found.append(Found(path, key or _key(path, below, dated), dated))
-    _refuse_shared_keys(found)
+    _refuse_shared_keys([file for file in found if file.path.suffix.lower() != ".doc"])
     found.sort(key=lambda file: (file.key, file.dated.timestamp() if file.dated else 0))
     return found, passed_over
 

@@ -45,6 +45,18 @@ def load_history(timeline: Timeline, moment: datetime) -> list[Record]:
     return records
 
 
+def failure_of(version: Version, standing: Standing) -> str | None:
+    """Why it could not be read, and what to do if that holds answers back, or is going to."""
+    if version.status != "failed":
+        return None
+    if standing in (Standing.VOID, Standing.SUPERSEDED):
+        return version.extraction.error
+    return (
+        f"{version.extraction.error} This version must be voided or replaced: while it is in "
+        "force, no answer that rests on this document is releasable."
+    )
+
+
 def _people_behind(timeline: Timeline) -> dict[tuple[UUID, str], str]:
     events = Event.objects.filter(subject__in=timeline.by_id, actor__startswith="person:")
     rows = list(events.values_list("subject", "action", "actor"))

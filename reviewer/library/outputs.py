@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from reviewer.accounts.actors import Actor
 from reviewer.accounts.models import Assistant
 from reviewer.library.access import access_timeline
-from reviewer.library.history import Record, load_history
+from reviewer.library.history import Record, failure_of, load_history
 from reviewer.library.listing import Shelved
 from spans.models import VersionStatus
 from spans.timeline import Standing
@@ -70,7 +70,7 @@ def _record_out(record: Record, *, with_names: bool) -> RecordOut:
         version=version.number,
         status=version.status,
         standing=record.standing,
-        error=version.extraction.error if version.status == "failed" else None,
+        error=failure_of(version, record.standing),
         filename=version.filename,
         sha256=version.sha256,
         effective_from=version.effective_from,

@@ -1,6 +1,5 @@
 """Pages and API calls that show a PDF's pages as printed."""
 
-
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET

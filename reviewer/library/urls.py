@@ -20,4 +20,5 @@ urlpatterns = [
     path("<path:key>/versions/<int:number>/void/", managing.void, name="void"),
     path("<path:key>/versions/<int:number>/printed/", printed.passage, name="printed"),
     path("<path:key>/versions/<int:number>/pages/<int:page>.jpg", printed.picture, name="picture"),
+    path("<path:key>/", browsing.document, name="document"),  # Last, as it matches all the above.
 ]

@@ -80,10 +80,20 @@ def test_a_librarian_regroups_dates_withdraws_and_voids(page, travel):
     page.get_by_label("Review by").fill("2020-01-31")
     page.get_by_role("button", name="Set date").click()
     expect(page.get_by_text("Review is overdue")).to_be_visible()
-    page.get_by_role("button", name="Withdraw").click()
+    expect(page.get_by_role("button", name="withdraw")).to_have_count(0)
+    page.get_by_text("Withdraw the document…").click()
+    page.get_by_role("button", name="Yes, withdraw it").click()
     page.get_by_role("button", name="Reinstate").click()
     page.get_by_role("link", name=re.compile("^Versions")).click()
     page.get_by_text("Void this version").click()
     page.get_by_label("Why is it a mistake?").fill("A draft.")
     page.get_by_role("button", name="Void version 1").click()
     expect(page.get_by_text("by lead: A draft.")).to_be_visible()
+
+
+def test_a_link_far_down_still_shows_the_version_and_its_standing(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(link_to(handbook(3), "Part 2.1"))
+    expect(page.locator(".document")).not_to_be_in_viewport()
+    for words in ("Version 1", "In force"):
+        expect(page.locator(".tools").get_by_text(words)).to_be_in_viewport()

@@ -38,6 +38,7 @@ SHOW_IT_TO_INSIDERS = {
     "cases/",
     "cases/export/",
     "library/",
+    "library/<key>/",
     "library/<key>/versions/<number>/",
     "library/<key>/history/",
     "library/<key>/manage/",

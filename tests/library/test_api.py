@@ -1,3 +1,4 @@
+from dataclasses import replace
 from hashlib import sha256
 
 import pytest
@@ -7,6 +8,9 @@ from reviewer import paging
 from reviewer.jobs import outbox
 from reviewer.ledger.models import Event
 from reviewer.library import actions
+from spans import indexing
+from spans.extraction import extract
+from spans.extraction.result import SetAside
 from spans.models import Document, Version
 from tests import workspace
 from tests.workspace import RECEIPT_RULE, expect
@@ -223,3 +227,23 @@ def test_search_can_keep_to_one_document(helpdesk):
 @pytest.mark.parametrize("limit", [0, 101, "many"])
 def test_search_refuses_a_senseless_limit(helpdesk, limit):
     assert "limit" in expect(422, helpdesk.get("/search", q="fare", limit=limit))["detail"]
+
+
+def test_a_failed_version_says_to_void_or_replace_it_until_that_is_done(librarian):
+    upload(librarian, "%PDF-1.7 cut short", name="leave.pdf")
+    advice = "must be voided or replaced"
+    assert advice in version(librarian)["error"]
+    assert advice in expect(200, librarian.get("/documents/leave"))["history"][0]["error"]
+    for page in ("versions/1", "history"):
+        assert advice in librarian.pages.get(f"/library/leave/{page}/").text
+    upload(librarian)
+    assert advice not in version(librarian)["error"]
+
+
+def test_a_partly_scanned_version_names_its_pages(librarian, monkeypatch):
+    blank = SetAside("page_without_text", 0, "", 2)
+    read = replace(extract(OLD.encode(), "leave.txt"), set_aside=[blank], ocr_pages=[3])
+    monkeypatch.setattr(indexing, "extract", lambda *_: read)
+    upload(librarian)
+    reply = version(librarian)
+    assert (reply["pages_without_text"], reply["ocr_pages"]) == ([2], [3])

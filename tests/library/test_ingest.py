@@ -1,4 +1,5 @@
 from io import StringIO
+from unittest.mock import patch
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -11,6 +12,7 @@ from reviewer.ledger.models import Event
 from reviewer.ledger.verification import verify
 from reviewer.library.lifecycle import void_version
 from reviewer.refusals import Invalid
+from spans import indexing
 from spans.models import Document, Version
 from tests import workspace
 
@@ -161,6 +163,7 @@ def test_a_file_that_fails_does_not_stop_the_rest_but_fails_the_command(write):
     with pytest.raises(CommandError, match=r"1 of 2 files failed\. all/broken\.pdf"):
         ingest("all")
     assert Version.objects.get(document__key="leave").is_ready
+    assert keys() == {"leave"}
 
 
 def test_nothing_to_add_is_a_failure(write):
@@ -190,6 +193,43 @@ def test_real_policies_and_a_long_pdf_become_exact_spans(corpus, reviewer):
 
 def test_an_old_word_file_is_named_as_such(write):
     write("all/leave.md", "all/pay.DOC")
-    assert "pay.DOC: passed over. This is the old Word format" in ingest("all")
+    with pytest.raises(CommandError, match=r"1 of 2 files failed.*pay\.DOC: This is the old Word"):
+        ingest("all")
+    assert keys() == {"leave"}
     with pytest.raises(CommandError, match="old Word format"):
         ingest("all/pay.DOC")
+
+
+def test_an_old_word_file_does_not_stop_its_converted_copy(write):
+    write("all/pay.md", "all/pay.doc")
+    with pytest.raises(CommandError, match="1 of 2 files failed"):
+        ingest("all", "--effective=2020-01-01")
+    assert keys() == {"pay"}
+
+
+def test_a_file_that_cannot_be_read_leaves_the_version_in_force_alone(write, travel):
+    write("cut.pdf", text="%PDF-1.7 cut short")
+    events = Event.objects.count()
+    with pytest.raises(CommandError, match="No version was added"):
+        ingest("cut.pdf", "--key=travel")
+    assert (Version.objects.get(), Event.objects.count()) == (travel, events)
+    verify()
+
+
+def test_a_file_is_read_once_however_often_it_is_ingested(write):
+    write("leave.md")
+    with patch.object(indexing, "extract", wraps=indexing.extract) as extract:
+        ingest("leave.md")
+        ingest("leave.md")
+    assert extract.call_count == 1
+
+
+def test_a_missing_group_is_named_once_and_only_new_documents_need_one(write):
+    write("all/leave.md", "all/pay.md")
+    output = StringIO()
+    with pytest.raises(CommandError, match="--group"):
+        call_command("ingest", "all", stdout=output)
+    assert (output.getvalue(), keys()) == ("", set())
+    ingest("all")
+    call_command("ingest", "all", stdout=output)
+    assert output.getvalue().count("unchanged") == 2

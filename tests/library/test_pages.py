@@ -154,3 +154,23 @@ def test_any_key_reaches_its_own_pages(librarian, key):
     workspace.document(key, "A rule.")
     for address in VIEWS:
         assert librarian.pages.get(f"/library/{quote(key)}/{address}/").status_code == 200
+
+
+def test_a_documents_own_address_leads_to_the_version_in_force(reviewer, salaries):
+    workspace.document("hr/leave", "Old.")
+    current = workspace.document("hr/leave", "Current.")
+    workspace.document("hr/leave", "Future.", effective="2999-01-01")
+    assert reviewer.pages.get("/library/hr/leave/").url == version_path(current)
+    for key in ("salaries", "none"):
+        assert reviewer.pages.get(f"/library/{key}/").status_code == 404
+
+
+def test_a_group_that_nobody_is_in_is_warned_of(librarian, travel):
+    def told(others):
+        fields = {"groups": "hr", "others": others}
+        page = librarian.pages.post("/library/travel/groups/", fields, follow=True)
+        (message,) = page.context["messages"]
+        return message.level_tag, "Nobody is in stafff" in str(message)
+
+    assert told("Stafff") == ("warning", True)
+    assert told("everyone") == ("success", False)

@@ -174,3 +174,16 @@ def test_the_reader_says_what_became_of_a_version(reviewer, travel):
 def test_a_text_that_begins_with_pages_of_whitespace_opens_at_its_first_words(reviewer):
     workspace.document("airy", "\n" * 13_000 + "At last.", suffix=".txt")
     assert "At last." in reviewer.pages.get("/library/airy/versions/1/").text
+
+
+def test_finding_matches_the_start_of_words_and_puts_the_phrase_first(reviewer):
+    apart, phrase = "Log each audit of terminology.", "Keep audit logs."
+    text = "\n\n".join(["Audit the terminology.", *[apart] * 60, phrase, "差旅政策API。"])
+    path = f"{version_path(workspace.document('logs', text))}find/"
+    first = reviewer.pages.get(path, {"q": "audit log"}).text
+    rest = reviewer.pages.get(re.findall(r'hx-get="([^"]+)"', first)[0]).text
+    hits = re.findall(r'<span dir="auto">(.*)</span>', first + rest)
+    assert hits[0] == "Keep <b>audit</b> <b>log</b>s."
+    assert hits[1:] == ["<b>Log</b> each <b>audit</b> of terminology."] * 60
+    for query in ("政策", "API"):
+        assert f"<b>{query}</b>" in reviewer.pages.get(path, {"q": query}).text

@@ -521,3 +521,12 @@ def test_real_revisions_are_one_document_and_sister_policies_are_not(librarian, 
     for path, name in paths.items():
         sources[proposed(librarian, path, "key")].add(name)
     assert sorted(map(list, sources.values())) == [[name] for name in sorted(set(paths.values()))]
+
+
+def test_the_page_counts_files_that_failed_or_need_a_look_and_puts_failures_first(librarian):
+    for name, content in [("a.md", "One."), ("b.md", "Two."), ("z.pdf", "no")]:
+        stage(librarian, name, content)
+    StagedFile.objects.filter(filename="b.md").update(pages_without_text=[2])
+    page = librarian.pages.get("/library/add/")
+    assert "1 could not be read" in page.text and "1 to check" in page.text
+    assert page.context["waiting"][0].file.filename == "z.pdf"

@@ -16,6 +16,8 @@ from spans.likeness import shared, sketch, wording
         ("travel-archived-2023.pdf", "travel", None),
         ("travel-2024-13-45.pdf", "travel", None),
         ("2024-03-01.md", "folder", "2024-03-01"),
+        ("federal-register-2020-17221.pdf", "federal-register-2020-17221", None),
+        ("travel 2023-2024.pdf", "travel", None),
         ("ISO 27001.pdf", "iso-27001", None),
         ("差旅政策.pdf", "差旅政策", None),
     ],

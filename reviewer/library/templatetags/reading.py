@@ -5,7 +5,8 @@ from html import escape
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from reviewer.library.finding import words_of
+from reviewer.library.finding import pattern_of, words_of
+from reviewer.library.history import failure_of
 from reviewer.library.links import passage_path, version_path
 from spans.excerpts import Range, SpanText, Stretch
 from spans.extraction.pdf import page_list
@@ -15,6 +16,7 @@ from spans.pages import missing_text
 BEFORE_HIT, AFTER_HIT = 50, 110  # Characters.
 
 register = template.Library()
+register.filter(failure_of)
 register.filter(missing_text)
 register.filter(page_list)
 register.filter(version_path)
@@ -34,7 +36,7 @@ def last_heading(section: str) -> str:
 def around(text: str, query: str) -> SafeString:
     """The text near the first of the query's words, with each of them in bold."""
     words = sorted(words_of(query), key=len, reverse=True)
-    pattern = re.compile(f"({'|'.join(map(re.escape, words))})", re.IGNORECASE)
+    pattern = re.compile(f"({'|'.join(map(pattern_of, words))})", re.IGNORECASE)
     hit = pattern.search(text)
     start, end = hit.span() if hit else (0, 0)
     start, end = max(start - BEFORE_HIT, 0), end + AFTER_HIT

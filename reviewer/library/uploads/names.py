@@ -23,7 +23,8 @@ _NUMBERED = re.compile(
 )
 _OLD = re.compile(r"\b(?:old|archived|previous|superseded|obsolete)\b")
 _NEW = re.compile(r"\b(?:current|latest)\b")
-_EDITION = re.compile(rf"\b(?:{_YEAR}|final|draft|copy|revised|updated|effective)\b")
+_SERIAL = rf"-(?!{_YEAR}\b)\d{{3,}}"  # The year of 2020-17221 is part of a reference.
+_EDITION = re.compile(rf"\b(?:{_YEAR}(?!{_SERIAL})|final|draft|copy|revised|updated|effective)\b")
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
 LONGEST_KEY = 190  # Leaves room for a number that makes it unique.
 

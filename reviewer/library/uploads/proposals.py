@@ -53,6 +53,16 @@ class Preview:
         return bool(self.proposal and self.proposal.effect and not self.proposal.doubt)
 
     @property
+    def has_failed(self) -> bool:
+        return self.file.status == StagedFile.Status.FAILED
+
+    @property
+    def needs_a_look(self) -> bool:
+        if not (proposal := self.proposal):
+            return False
+        return bool(proposal.doubt or proposal.cautions or self.warnings or self.file.error)
+
+    @property
     def seen(self) -> str:
         """Sent back to publish, so that what happens is what was shown."""
         if not (proposal := self.proposal):

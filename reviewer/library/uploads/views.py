@@ -118,12 +118,14 @@ def _listing(request: SignedInRequest) -> dict[str, object]:
     state = _state(request)  # First, so that a change in between causes another refresh.
     everything, lately = previews(request.user), timezone.now() - JUST_PUBLISHED
     waiting = [each for each in everything if not each.file.version_id]
+    waiting.sort(key=lambda each: not each.has_failed)
     proposals = [each.proposal for each in waiting if each.proposal]
     return {
         "state": state,
         "waiting": waiting,
         "certain": [each for each in waiting if each.is_certain],
-        "doubtful": sum(bool(each.doubt) for each in proposals),
+        "failed": sum(each.has_failed for each in waiting),
+        "to_check": sum(each.needs_a_look for each in waiting),
         "reading": sum(each.file.status == "reading" for each in waiting),
         "new_documents": [each for each in proposals if each.kind == "new"],
         "published": [x.file for x in everything if (x.file.published_at or lately) > lately],

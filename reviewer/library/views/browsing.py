@@ -1,11 +1,12 @@
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from reviewer.accounts.actors import SignedInRequest
 from reviewer.library.access import access_timeline, search_library
 from reviewer.library.history import load_history
+from reviewer.library.links import version_path
 from reviewer.library.listing import STATES, DocumentFilter, list_library
 from reviewer.library.views.frame import about_document
 from reviewer.schemas import parse_query
@@ -27,6 +28,11 @@ def library(request: SignedInRequest) -> HttpResponse:
         "results": search_library(request.user, query, limit=MOST_PASSAGES) if searches else [],
     }
     return render(request, "library/library.html", context)
+
+
+@require_safe
+def document(request: SignedInRequest, key: str) -> HttpResponse:
+    return redirect(version_path(access_timeline(request.user, key).foremost(timezone.now())))
 
 
 @require_safe

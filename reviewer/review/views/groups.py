@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from reviewer.accounts.actors import SignedInRequest
+from reviewer.accounts.models import Person
 from reviewer.library.access import access_document
 from reviewer.library.views.managing import back_to
 from reviewer.refusals import Invalid
@@ -27,7 +28,12 @@ def regroup(request: SignedInRequest, key: str) -> HttpResponse:
     except Invalid as refusal:
         return back_to("library:manage", request, key, refusal)
     done = f"{document.name} may now be read by: {', '.join(document.group_names)}."
-    if leaving:
+    if empty := [name for name in document.group_names if not _has_people(name)]:
+        messages.warning(request, f"{done} Nobody is in {' or '.join(empty)}: check the spelling.")
+    else:
         messages.success(request, done)
-        return redirect("library:library")
-    return back_to("library:manage", request, key, done)
+    return redirect("library:library") if leaving else redirect("library:manage", key)
+
+
+def _has_people(group: str) -> bool:
+    return Person.objects.filter(groups=group, is_active=True).exists()
