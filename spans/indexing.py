@@ -7,7 +7,6 @@ from hashlib import sha256
 import orjson
 from django.utils import timezone
 
-from spans import originals
 from spans.extraction import Extracted, Unreadable, extract
 from spans.extraction.split import split_spans
 from spans.facts import Fact
@@ -38,9 +37,9 @@ class Index:
         return [*whole, *self.pages, *self.spans]
 
 
-def build_index(version: Version) -> Index:
+def build_index(version: Version, data: bytes) -> Index:
     try:
-        extracted = extract(originals.read(version.sha256), version.filename)
+        extracted = extract(data, version.filename)
     except Unreadable as cause:
         return Index(Extraction(version_id=version.id, indexed_at=timezone.now(), error=str(cause)))
     spans = _spans(version, extracted)

@@ -1,5 +1,6 @@
 """Adding documents and versions, and reading their text."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -101,7 +102,7 @@ def upload_version(
 
 def read_ahead(filename: str, data: bytes) -> Index:
     """The rows of a version that is yet to be added. Refuses a file that cannot be read."""
-    index = build_index(Version(filename=filename, sha256=originals.store(data)))
+    index = build_index(Version(filename=filename, sha256=hashlib.sha256(data).hexdigest()), data)
     if index.extraction.error:
         raise Invalid(f"{index.extraction.error} No version was added.")
     return index
@@ -111,7 +112,7 @@ def index_version(*, version_id: str) -> None:
     """A job. A file that cannot be read is an outcome to record, not a failure to retry."""
     version = Version.objects.get(pk=version_id)
     if version.status == "processing":
-        save_index(version, build_index(version))
+        save_index(version, build_index(version, originals.read(version.sha256)))
 
 
 def save_index(version: Version, index: Index) -> None:

@@ -80,10 +80,10 @@ def test_two_workers_that_read_one_file_store_it_once(monkeypatch):
     version = workspace.document("travel", TRAVEL, indexed=False)
     build_index = actions.build_index
 
-    def overtaken(version):
+    def overtaken(version, data):
         monkeypatch.setattr(actions, "build_index", build_index)
         outbox.run_due()
-        return build_index(version)
+        return build_index(version, data)
 
     monkeypatch.setattr(actions, "build_index", overtaken)
     actions.index_version(version_id=str(version.id))
