@@ -43,5 +43,5 @@ def picture_of(version: Version, page: int) -> bytes:
 
 def missing_text(pages: list[int]) -> str:
     """A warning, so that a document is never silently incomplete."""
-    advice = "" if ocr.is_installed() else " To read scans, install Claimdesk with its `ocr` extra."
+    advice = "" if ocr.is_installed() else f" {ocr.HOW_TO_INSTALL}"
     return f"No text was read from {page_list(pages)}, so nothing there can be cited.{advice}"

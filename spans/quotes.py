@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from spans.folding import (
     COMBINING,
@@ -49,6 +50,11 @@ _UNBREAKABLE = re.compile(
 )
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff][\U0001f1e6-\U0001f1ff]")
 _LIST_OPENING = re.compile(r"(?:\A\s*|: )[-*] ")
+# Only where it clings to the end of a word: "[30] days" and "$[500]" are figures, 10^2 a power.
+_NOTE_MARKS = re.compile(
+    rf"\[(?<=[\w.,;:!?%)\"'。、]\[)\d{{1,3}}\](?:\[\d{{1,3}}\]){{0,9}}+"
+    rf"(?!{WORD_CHARACTER}|[.,:/]\d)"
+)
 _INLINE_BULLET = re.compile(r" (?=[-*] )")
 
 
@@ -74,9 +80,8 @@ class _Reading:
         return bool(_UNBREAKABLE.match(self.plain.text, offset)) or offset in self._inside_flags
 
 
-def _readings(text: str) -> tuple[_Reading, _Reading]:
+def _readings(plain: Rewritten) -> tuple[_Reading, _Reading]:
     """A dash that opens a line may be a bullet or part of the sentence, so read it both ways."""
-    plain = spell_plainly(text)
     unmarked = drop_line_markers(plain)
     literal = _Reading(plain)
     return literal, (literal if unmarked is plain else _Reading(unmarked))
@@ -87,18 +92,34 @@ class Haystack:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._readings = _readings(text)
+        self._readings = _readings(spell_plainly(text))
+
+    @cached_property
+    def _without_note_marks(self) -> tuple[_Reading, _Reading] | None:
+        plain = self._readings[0].plain
+        bare = plain.replace(_NOTE_MARKS, "")
+        return None if bare is plain else _readings(bare)
 
     def find(self, quote: str) -> list[Place]:
-        """Every place that holds the quote's words, in order. Places may overlap."""
+        """Every place that holds the quote's words, in order. Places may overlap.
+
+        Failing that, the places that hold them once the text's footnote marks are passed over.
+        """
+        places = self._find_any_wording(quote, self._readings)
+        if not places and self._without_note_marks:
+            return self._find_any_wording(quote, self._without_note_marks)
+        return places
+
+    def _find_any_wording(self, quote: str, readings: tuple[_Reading, _Reading]) -> list[Place]:
         for wording in _wordings(quote):
-            if places := self._find(wording.strip()):
+            if places := self._find(wording.strip(), readings):
                 return places
         return []
 
-    def _find(self, quote: str) -> list[Place]:
+    def _find(self, quote: str, readings: tuple[_Reading, _Reading]) -> list[Place]:
         places: list[Place] = []
-        for reading, quoted in dict.fromkeys(zip(self._readings, _readings(quote), strict=True)):
+        pairs = zip(readings, _readings(spell_plainly(quote)), strict=True)
+        for reading, quoted in dict.fromkeys(pairs):
             needle = quoted.folded.text
             if not needle:
                 continue

@@ -21,7 +21,8 @@ _ENDS_NUPUNKT_MISSES = re.compile(
     r"(?:[。！？｡؟۔।॥]|(?<=[\u3040-\u9fff])[!?])"  # CJK, Arabic and Hindi,
     r"[。！？｡؟۔।॥!?」』）】》”’»)]*(?:\[\w{1,20}\])*"  # with closing marks and footnote marks
     r"|(?<=[\u0621-\u065f]{2})\.(?=\s)"  # A full stop after an Arabic word
-    r"|(?<=[.!?])\[\w{1,20}\](?=\s+[A-Z])"  # A footnote mark after the full stop
+    # Footnote marks after the full stop
+    r"|(?:(?<=[.!?])|(?<=[.!?][\"”’)]))(?:\[\w{1,20}\]|\^\d{1,3}){1,9}(?=\s+[\"“]?[A-ZÀ-Þ])"
 )
 _GOES_ON = re.compile(
     r"(?=[，、；：،؛])|(?<=[！？!?]》)"  # After a quoted exclamation, or a book's title

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from spans.extraction.isolation import isolated
 from spans.extraction.result import OLD_FORMAT, Extracted, Unreadable
+from spans.extraction.signatures import misnamed
 
 __all__ = ["MAX_BYTES", "SUFFIXES", "Extracted", "Unreadable", "extract"]
 
@@ -29,6 +30,15 @@ SUFFIXES = tuple(_FORMATS)
 def extract(data: bytes, filename: str) -> Extracted:
     """Read a file in the format that its name declares, or raise `Unreadable`."""
     suffix = PurePath(filename).suffix.lower()
+    try:
+        return _extract(data, suffix)
+    except Unreadable as error:
+        if advice := misnamed(data, _FORMATS.get(suffix)):
+            raise Unreadable(advice) from error
+        raise
+
+
+def _extract(data: bytes, suffix: str) -> Extracted:
     if suffix == ".doc":
         raise Unreadable(OLD_FORMAT)
     name = _FORMATS.get(suffix)

@@ -8,6 +8,7 @@ ENUMERATOR = re.compile(r"(?:\((?:\d{1,3}|[a-zA-Z]|[ivx]+)\)|(?:\d{1,3}|[a-zA-Z]
 SECTION_NUMBER = re.compile(r"((?:\d{1,2}|[A-H](?=\.\d))(?:\.\d{1,3})*)\.?\s+(?=[^\W\d_])")
 
 _MAX_TITLE_WORDS = 12
+_LEFTOVER = re.compile(r"^untitled|^microsoft \w+ - |^document ?\d*$|\.[a-z]{3,4}$", re.IGNORECASE)
 
 
 def opens_item(line: str) -> bool:
@@ -28,3 +29,8 @@ def is_numbered_title(line: str) -> bool:
         and (line[-1].isalpha() or line[-1] == ")")
         and not line.endswith((" and", " or"))
     )
+
+
+def unless_leftover(declared_title: str) -> str:
+    """A file's properties often hold only its name, or what the program filled in."""
+    return "" if _LEFTOVER.search(declared_title) else declared_title

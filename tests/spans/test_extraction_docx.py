@@ -248,3 +248,41 @@ def test_a_paragraph_indented_like_an_item_carries_its_depth():
 def test_a_listed_paragraph_with_a_blank_marker_is_no_new_item():
     blank = numbering(level(0, " ", "bullet"))
     assert blocks(numbered("More."), numbering=blank) == [("paragraph", 1, "More.")]
+
+
+@pytest.mark.parametrize(
+    ("opening", "title"),
+    [
+        ([("Acme", 28), ("Travel", 40), ("Policy", 40), ("May", 28)], "Travel Policy"),
+        ([("Scope", 32), ("All staff.", 22), ("Fares", 32)], ""),
+        ([("Terms", 36), ("Sign.", 22), ("Exhibit A", 36)], "Terms"),
+        ([("1 Introduction", 32)], ""),
+        ([], ""),
+    ],
+)
+def test_the_largest_opening_lines_give_the_title(opening, title):
+    cover = (paragraph(run(text, sz=size)) for text, size in opening)
+    assert extract_docx(docx(*cover, paragraph("Keep receipts."))).title == title
+
+
+@pytest.mark.parametrize(("declared", "title"), [("Travel", "Travel"), ("Document1", "")])
+def test_without_a_cover_the_properties_give_the_title(declared, title):
+    data = docx(paragraph("Keep receipts."), **{"core-properties": tag("title", declared)})
+    assert extract_docx(data).title == title
+
+
+@pytest.mark.parametrize(
+    ("data", "filename", "advice"),
+    [
+        (docx(paragraph("Pay.")), "a.pdf", "This is a Word file; rename it to .docx"),
+        (docx(paragraph("Pay.")), "a.doc", "This is a Word file; rename it to .docx"),
+        (docx(paragraph("Pay."))[:-30], "a.docx", "corrupt"),
+        (b"%PDF-1.7", "a.docx", "This is a PDF; rename it to .pdf"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF\0", "a.txt", "JPEG picture"),
+        (b"{\\rtf1 Pay.}", "a.doc", "Rich Text"),
+    ],
+    ids=range(6),
+)
+def test_a_misnamed_file_is_told_from_a_corrupt_one(data, filename, advice):
+    with pytest.raises(Unreadable, match=advice):
+        extract(data, filename)

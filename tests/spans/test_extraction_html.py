@@ -24,7 +24,9 @@ def lines(source):
     [
         ("<p>One\r\n  line<p>R&amp;D &pound5 <b>n</b>et", ["One line", "R&D £5 net"]),
         ("One<br>two<br> <br>Three", ["One two", "Three"]),
-        ("$500<sup><a href=#n>1</a></sup> by the 1<sup>st</sup>", ["$500^1 by the 1st"]),
+        ("$500<sup><a href=#n>1</a></sup> by the 1<sup>st</sup>", ["$500[1] by the 1st"]),
+        ("Pay.<a href=#n><sup>1</sup></a> Ask.<sup>[<a href=#o>2</a>]</sup>", ["Pay.[1] Ask.[2]"]),
+        ("<a href=#n>10<sup>2</sup></a> or 10<sup>3</sup>", ["10^2 or 10^3"]),
         ("<pre>if a:\n  b</pre>", ["if a:\n  b"]),
         ("<h2><div>Air</div> travel</h2>Book.", ["Air travel", "Book."]),
         ("<details><summary>Why?</summary>Because.</details>", ["Why?", "Because."]),

@@ -198,7 +198,9 @@ def test_a_real_policy_has_one_heading_for_each_contents_entry(corpus):
     extracted = extract((corpus / "files/fpki-common-policy-current.pdf").read_bytes(), "a.pdf")
     pieces = [(extracted.text[p.start : p.end], p) for p in split_spans(extracted)]
     numbered = [(text.split()[0], piece) for text, piece in pieces if text[0].isdigit()]
-    entries = [number for number, p in numbered if p.section.endswith("Table of Contents")]
+    contents = [part for part in extracted.set_aside if part.kind == "navigation"]
+    assert {part.page for part in contents} == set(range(9, 19))
+    entries = [part.text.split()[0] for part in contents if part.text[0].isdigit()]
     assert [number for number, piece in numbered if piece.kind == "heading"] == entries
     assert len(entries) > 300
 
@@ -233,3 +235,34 @@ def test_a_rule_that_runs_on_past_the_text_strikes_nothing():
     pdf = build(lines("The limit is $500."))
     pdf.line(40, 117, 500, 117)
     assert read(pdf).text == "The limit is $500."
+
+
+def listing(numbers, leader=""):
+    page = [line("Contents", 100)]
+    for index, (topic, number) in enumerate(zip(TOPICS, numbers, strict=True)):
+        page += [line(topic + leader, 130 + 16 * index), line(str(number), 130 + 16 * index, x=400)]
+    sections = ([line(t, 100, size=14), *lines(f"Book {t} early.", y=130)] for t in TOPICS)
+    return read(build(page, *sections))
+
+
+@pytest.mark.parametrize("leader", ["", " " + "." * 90])
+@pytest.mark.parametrize("numbers", [(2, 3, 4, 5), (1, 2, 3, 4)])
+def test_a_table_of_contents_is_set_aside(numbers, leader):
+    extracted = listing(numbers, leader)
+    assert extracted.text.startswith("Flights\n\nBook Flights")
+    assert [part.kind for part in extracted.set_aside] == ["navigation"] * 5
+
+
+@pytest.mark.parametrize("prices", [(20, 21, 22, 23), (1, 1, 4, 4), (5, 4, 3, 2), "xxxx"])
+def test_a_price_list_that_names_the_headings_is_kept(prices):
+    assert listing(prices, " " + "." * 90).set_aside == []
+
+
+def test_a_footer_may_count_more_than_pages():
+    def stamp(page):
+        return line(f"Case 1:26-cv-123 Page {page} of 3 - ACME-00010{page - 1}", 770)
+
+    pages = [*lines("Keep records."), stamp(1)], [stamp(2)], [*lines("Lift holds."), stamp(3)]
+    extracted = read(build(*pages))
+    assert extracted.text == "Keep records.\n\nLift holds."
+    assert [part.kind for part in extracted.set_aside] == ["running_footer"] * 3

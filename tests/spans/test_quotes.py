@@ -237,3 +237,28 @@ def test_rows_that_meet_in_empty_cells_are_each_found(dash):
     rows = [f"Oslo | {dash}", f"{dash} | 5", f"Rome | {dash} | {dash}", f"{dash} | {dash} | 7"]
     for row in rows:
         assert found("\n\n".join(rows), row) == [row]
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [("section 7.[1] Keep it", "section 7. Keep it"), ("$500[1][2] a day", "$500 a day")],
+)
+def test_a_quote_may_leave_out_footnote_marks(text, quote):
+    assert found(f"See {text}.", quote) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("within [30] days", "within days"),
+        ("pay $[500] now", "pay $ now"),
+        ("pay 5[1]0 now", "pay 50 now"),
+        ("pay 5[1].25 now", "pay 5.25 now"),
+        ("pay 10^2 now", "pay 10 now"),
+        ("pay 50[1] now", "pay 501 now"),
+        ("pay 50[1] now", "pay 50[2] now"),
+        ("pay 50 now", "pay 50[1] now"),
+    ],
+)
+def test_no_other_digit_passes_for_a_footnote_mark(text, quote):
+    assert found(text, quote) == []

@@ -94,3 +94,8 @@ def test_ranges_are_trimmed_bounded_and_cover_the_text(text):
         assert text[start:end] == text[start:end].strip()
         position = end
     assert not text[position:].strip()
+
+
+@pytest.mark.parametrize("mark", ["[1]", "^1", "[1][2]"])
+def test_a_sentence_ends_after_its_footnote_marks(mark):
+    assert sentences(f"See section 7.{mark} Keep it.") == [f"See section 7.{mark}", "Keep it."]

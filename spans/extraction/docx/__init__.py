@@ -9,6 +9,8 @@ from dataclasses import replace
 from spans.extraction.docx.nodes import words
 from spans.extraction.docx.package import Package
 from spans.extraction.docx.reader import DocxReader
+from spans.extraction.docx.titles import cover_title
+from spans.extraction.labels import unless_leftover
 from spans.extraction.result import OLD_FORMAT, Extracted, Unreadable
 from spans.extraction.writer import Writer
 
@@ -29,5 +31,7 @@ def extract_docx(data: bytes) -> Extracted:
         raise Unreadable("The file is corrupt: its parts are nested too deeply.") from None
     for comment in package.part("comments").findall("comment"):
         writer.set_aside("comment", words(comment))
-    # Only the Title style counts: a first heading is mostly "1 Introduction".
-    return replace(writer.finish("docx/1"), title=" ".join(reader.title.split()))
+    # What the pages show is preferred, since properties are often left over from a template.
+    declared = package.part("core-properties").findtext("title", "").strip()
+    title = reader.title or cover_title(reader.lines) or unless_leftover(declared)
+    return replace(writer.finish("docx/2"), title=" ".join(title.split()))

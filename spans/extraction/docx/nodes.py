@@ -31,7 +31,7 @@ def parse(xml: bytes, offset: int = 0) -> Node:
 
     def text(data: str) -> None:
         node = path[-1]
-        if node.tag in _TEXTS:
+        if node.tag in _TEXTS or node.tag == "title":
             if node.text is None:
                 node.start = offset + parser.CurrentByteIndex
             node.text = (node.text or "") + data

@@ -11,6 +11,7 @@ from spans.extraction.docx.outline import Outline
 from spans.extraction.docx.package import Package
 from spans.extraction.docx.runs import Inline, LeftOut, NoteMark, Text, TextBox, inlines
 from spans.extraction.docx.styles import Styles
+from spans.extraction.docx.titles import SizedLine
 from spans.extraction.result import Unreadable
 from spans.extraction.tables import Table
 from spans.extraction.writer import Writer
@@ -22,6 +23,7 @@ _CONTENTS_STYLES = ("toc ", "table of figures")
 class DocxReader:
     def __init__(self, package: Package, writer: Writer) -> None:
         self.title = ""
+        self.lines: list[SizedLine] = []
         self._writer = writer
         self._body = next(n for n in contents(package.document) if n.tag == "body")
         self._styles = Styles(package.part("styles"))
@@ -67,6 +69,9 @@ class DocxReader:
         label = None if is_gone and not line else self._numbering.count(paragraph)
         if name == "title" and not self.title:
             self.title = line
+        if line and not self._in_notes:
+            size = min(part.size for part in texts if part.text.strip())
+            self.lines.append(SizedLine(f"{label.text} {line}" if label else line, size))
         self._begin(paragraph, texts, label)
         if line:
             for mark in (self._note_label, label.text if label else ""):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from spans.extraction.docx.nodes import Node, children, is_on, value, words
+from spans.extraction.docx.nodes import Node, children, integer, is_on, value, words
 from spans.extraction.docx.styles import Styles, style_of
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "\u2011"}
 _LEFT_OUT = {"del": "deleted", "moveFrom": "deleted", "rt": "pronunciation"}
+_USUAL_SIZE = 24  # In half points, for a run that states none.
 _GRAPHICS = ("drawing", "pict", "object")
 _SETTINGS = ("pPr", "rPr", "sdtPr", "Fallback")  # A fallback repeats what precedes it.
 # Symbol fonts put their glyphs at the codes of other characters.
@@ -22,6 +23,7 @@ class Text(NamedTuple):
     node: Node
     bold: bool = False
     superscript: bool = False
+    size: int = _USUAL_SIZE
 
 
 class LeftOut(NamedTuple):
@@ -79,9 +81,10 @@ class _Paragraph:
             yield from _left_out("deleted", run)
         else:
             bold, superscript = is_on(setting("b")), setting("vertAlign") == "superscript"
+            size = integer(setting("sz"), _USUAL_SIZE)
             for node in children(run):
                 if text := self._text_of(node):
-                    yield Text(text, node, bold, superscript)
+                    yield Text(text, node, bold, superscript, size)
                 else:
                     yield from self._read_object(node)
 

@@ -26,7 +26,7 @@ def extract_html(data: bytes) -> Extracted:
     page = Page(source)
     writer = SourceWriter(source, set_aside)
     HtmlReader(writer, Lists(writer), page.context()).read(source)
-    return writer.finish("html/1", fallback_title=page.title)
+    return writer.finish("html/2", fallback_title=page.title)
 
 
 def _declared_encoding(data: bytes) -> str | None:

@@ -14,6 +14,9 @@ from spans.extraction.writer import SourceWriter
 
 _WORDS_OR_SPACE = re.compile(r"\S+(?: \S+)*|(?P<space>\s+)")
 _EMPTY_CELL = re.compile(r"(?:\s|&nbsp;)*+</?t[dhr]\b", re.IGNORECASE)  # As in a header's corner.
+_MARK_NUMBER = re.compile(r"\s*(\d{1,3})\s*")
+# A mark that the page itself puts in brackets needs no more.
+_LINK_END = re.compile(r"(?:\s*</(?!a>)\w+>)*\s*</a>(?!\s*[\])])", re.IGNORECASE)
 _LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*([\w-]+)")
 _NUMERALS: dict[str, numerals.Numerals | None] = {
     "none": None,
@@ -47,6 +50,7 @@ class HtmlReader:
         self._row_depth: int | None = None
         self._note_depth: int | None = None
         self._runs_before_note = 0
+        self._runs_before_link: int | None = None  # Inside a link to a place in a page.
         self._after_break = False
 
     @property
@@ -77,11 +81,22 @@ class HtmlReader:
         if self._writer.kind == "code":
             self._writer.copy(token.start, token.end)
             return
+        if (number := _MARK_NUMBER.fullmatch(text)) and self._is_note_mark(token):
+            start, end = (token.start + at for at in number.span(1))
+            self._writer.write(text.replace(number[1], f"[{number[1]}]"), start, end)
+            return
         for part in _WORDS_OR_SPACE.finditer(text):
             if part["space"]:
                 self._writer.separate()
             else:
                 self._writer.copy(token.start + part.start(), token.start + part.end())
+
+    def _is_note_mark(self, token: Token) -> bool:
+        """Raised, and the whole text of a link. A note's own number only leads back."""
+        runs = len(self._writer.runs)
+        opens_note = self._note_depth is not None and runs == self._runs_before_note
+        is_link = runs == self._runs_before_link and _LINK_END.match(self._writer.source, token.end)
+        return self._writer.superscript and bool(is_link) and not opens_note
 
     def _read_start_tag(self, token: Token) -> None:
         writer, tag = self._writer, token.tag
@@ -122,6 +137,8 @@ class HtmlReader:
             writer.set_in_note(True)
         if tag == "sup":
             writer.superscript = True
+        elif tag == "a" and "#" in token.attributes.get("href", ""):
+            self._runs_before_link = len(writer.runs)
         elif tag == "table":
             is_grid = not self.in_row and token.start not in self._context.layout_tables
             self._tables.append(Table(writer) if is_grid else None)
@@ -140,6 +157,8 @@ class HtmlReader:
     def _end(self, tag: str) -> None:
         if tag == "sup":
             self._writer.superscript = False
+        elif tag == "a":
+            self._runs_before_link = None
         if self._row_depth is not None and len(self._open) <= self._row_depth:
             self._row_depth = None
             if table := self._tables[-1]:

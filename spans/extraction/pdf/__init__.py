@@ -30,7 +30,7 @@ _STAMP_LENGTH = 100
 
 def extract_pdf(data: bytes) -> Extracted:
     extracted = isolated(_extract, data, [])
-    advice = "To read scans, install Claimdesk with its `ocr` extra."
+    advice = ocr.HOW_TO_INSTALL
     # Only a file that proves to need OCR is given the far longer time that OCR takes.
     if (scans := _unread_pages(extracted)) and ocr.is_installed():
         limits = ocr.limits_for(len(scans))

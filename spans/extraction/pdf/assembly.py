@@ -4,6 +4,7 @@ from bisect import bisect_left
 from io import StringIO
 from itertools import accumulate, zip_longest
 
+from spans.extraction.pdf.contents import find_contents
 from spans.extraction.pdf.furniture import find_furniture
 from spans.extraction.pdf.hyphens import Hyphenation, ends_mid_word, is_unspaced
 from spans.extraction.pdf.lines import Line, Page
@@ -20,7 +21,9 @@ def assemble(pages: list[Page], declared_title: str) -> Extracted:
     if len(left_out) == len(lines) and not any(page.scanned for page in pages):
         left_out = {}  # Identical short pages: what recurs is all that the document says.
     left_out |= {line: "outside_page" for line in lines if _is_outside_page(line)}
-    content = [line for line in lines if line not in left_out]
+    body = [line for line in lines if line not in left_out]
+    left_out |= dict.fromkeys(find_contents(body, len(pages)), "navigation")
+    content = [line for line in body if line not in left_out]
 
     paragraphs = paragraphs_of(content, size)
     mark_outline(paragraphs, size)
@@ -30,7 +33,7 @@ def assemble(pages: list[Page], declared_title: str) -> Extracted:
         writer.write(paragraph)
     set_aside = [*writer.hyphens, *_left_out_of_pages(pages, left_out, writer.runs)]
     return Extracted(
-        extractor="pdf/3",
+        extractor="pdf/4",
         text=writer.text.getvalue(),
         blocks=writer.blocks,
         title=title,

@@ -21,6 +21,8 @@ _BARE_NUMBER = re.compile(
     r"[-–—\s]*(?:page )?(?:(?:\d\d?|[a-z])-)?(\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–—\s]*", re.I
 )
 _NUMBER = re.compile(r"\b\d{1,6}\b")
+_NAMED_PAGE = re.compile(r"\bpage (\d{1,4})\b", re.I)
+_DIGITS = re.compile(r"\d+")
 _ROMAN = {"i": 1, "v": 5, "x": 10}
 
 Pattern = tuple[str, int | None]
@@ -104,6 +106,8 @@ def _patterns(line: Line, body_size: float) -> Iterator[Pattern]:
         yield line.text, None
         if line.size < 0.8 * body_size and _in_margin(line, _SLUG_MARGIN):
             yield _NUMBER.sub("#", line.text), None  # A printer's slug, with times and counters.
+        if named := _NAMED_PAGE.search(line.text):  # Other counters may run beside the page's.
+            yield _DIGITS.sub("#", line.text), int(named[1]) - line.page
         for number in _NUMBER.finditer(line.text):
             before, after = line.text[: number.start()], line.text[number.end() :]
             if _may_number_page(line, before, after, body_size):

@@ -1,15 +1,13 @@
 """The document's title, and the cover page that often carries it."""
 
-import re
 from itertools import dropwhile, takewhile
 
-from spans.extraction.labels import section_depth
+from spans.extraction.labels import section_depth, unless_leftover
 from spans.extraction.pdf.lines import RIGHT_TO_LEFT
 from spans.extraction.pdf.paragraphs import Paragraph
 
 _MAX_COVER_LINES = 20
 _MAX_TITLE_LENGTH = 200
-_LEFTOVER = re.compile(r"^untitled|^microsoft \w+ - |^document ?\d*$|\.[a-z]{3,4}$", re.IGNORECASE)
 
 
 def with_title(paragraphs: list[Paragraph], declared: str) -> tuple[list[Paragraph], str]:
@@ -24,7 +22,7 @@ def with_title(paragraphs: list[Paragraph], declared: str) -> tuple[list[Paragra
             return _with_cover(paragraphs, cover, title), " ".join(part.text for part in title)
     if len(greatest) == 1 and _page(greatest[0]) == 1 and not _is_letterhead(greatest[0]):
         return paragraphs, greatest[0].text
-    return paragraphs, "" if _LEFTOVER.search(declared) else declared
+    return paragraphs, unless_leftover(declared)
 
 
 def _cover_title(cover: list[Paragraph]) -> list[Paragraph]:
