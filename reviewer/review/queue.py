@@ -79,8 +79,13 @@ def _by_preference(
 
     # An answer is best read by one person, so join another's only when nothing else is left.
     in_use = Slot.objects.filter(holder__isnull=False, expires_at__gt=now).exclude(holder=person)
-    yield _head_of_each(audiences, slots.exclude(answer__in=in_use.values("answer")))
-    yield _head_of_each(audiences, slots)
+    for rest in (slots.exclude(answer__in=in_use.values("answer")), slots):
+        # A document's own citations are the short way in, and are not read once for each audience.
+        yield (
+            rest.filter(audience__in=audiences)
+            if wanted.document
+            else _head_of_each(audiences, rest)
+        )
 
 
 def _head_of_each(audiences: RawSQL, slots: QuerySet[Slot]) -> QuerySet[Slot]:
