@@ -10,6 +10,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from spans import sentences
 from spans.extraction.labels import opens_item
 from spans.models import Span
 
@@ -17,7 +18,6 @@ Range = tuple[int, int]
 
 SURROUNDINGS = 1200
 READ_ON = 250  # Distant text must not push what directly follows a highlight out of view.
-_LONGEST_SPAN = 2000
 
 
 class Line(NamedTuple):
@@ -118,7 +118,7 @@ def load_excerpts(
         return []
     windows = [(version, start - before, end + after) for version, (start, end) in places]
     nearby = (
-        Q(version=version, start__range=(low - _LONGEST_SPAN, high), end__gt=low)
+        Q(version=version, start__range=(low - sentences.MAX_LENGTH, high), end__gt=low)
         for version, low, high in windows
     )
     spans = Span.objects.filter(reduce(or_, nearby)).order_by("start")

@@ -14,10 +14,11 @@ _WORD_START, _WORD_END = re.compile(r"[A-Za-z0-9]*$"), re.compile(r"[A-Za-z0-9]*
 
 def find_slice(chunk: str, source: str, text: str, runs: Sequence[SourceRun]) -> list[Range]:
     chunk = chunk.strip()
-    start = source.find(chunk) if len(chunk) >= SHORTEST_SLICE else -1
+    if len(chunk) < SHORTEST_SLICE or (start := source.find(chunk)) < 0:
+        return []
     end = start + len(chunk)
     covered = [run for run in runs if run.source_start < end and start < run.source_end]
-    if start < 0 or not covered:
+    if not covered:
         return []
     first = _in_text(start, covered[0], source, text, otherwise=covered[0].start)
     last = _in_text(end, covered[-1], source, text, otherwise=covered[-1].end)
