@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
-Range = tuple[int, int]
+from spans.lines import Range
+
 Finder = Callable[[str], list[Range]]  # Gives each place of a quote in one text.
 
 LONGEST_TITLE = 120

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from spans.excerpts import Excerpt, Line, Range, load_excerpts
+from spans.excerpts import Excerpt, load_excerpts
 from spans.governing import Link, Role
+from spans.lines import Line, Range
 
 IN_SIGHT = 350  # Characters on each side of the highlight's paragraphs.
 MOST_SHOWN = 30  # More than one span has; only a long chunk can reach it.

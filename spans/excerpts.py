@@ -12,29 +12,11 @@ from django.db.models import Q
 
 from spans import sentences
 from spans.extraction.labels import opens_item
+from spans.lines import Line, Range
 from spans.models import Span
-
-Range = tuple[int, int]
 
 SURROUNDINGS = 1200
 READ_ON = 250  # Distant text must not push what directly follows a highlight out of view.
-
-
-class Line(NamedTuple):
-    """The columns of a `Span`, without the cost of a model instance."""
-
-    id: UUID
-    version_id: UUID
-    start: int
-    end: int
-    text: str
-    gap: str
-    block: int
-    kind: str
-    level: int
-    page: int | None
-    section: str
-    governing: list[tuple[str, int, int]]
 
 
 class Stretch(NamedTuple):

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from spans.chunks import LONGEST_WORD, Range
+from spans.chunks import LONGEST_WORD
 from spans.extraction.result import SourceRun
+from spans.lines import Range
 
 # This much, letter for letter, comes from the file wherever it was cut. Less may be chance.
 SHORTEST_SLICE = 100

@@ -8,9 +8,9 @@ from uuid import UUID
 import orjson
 
 from spans import chunks, originals, slices
-from spans.chunks import Range
 from spans.extraction.decoding import decode
 from spans.extraction.result import SourceRun
+from spans.lines import Range
 from spans.models import Content, Span
 from spans.quotes import Haystack, fold
 

@@ -11,7 +11,7 @@ from reviewer.answers.entitlement import Entitlements
 from reviewer.answers.inputs import CitationIn
 from reviewer.answers.models import Answer, Citation, Precision, Source, Violation
 from reviewer.answers.shelf import Shelf
-from spans.excerpts import Range
+from spans.lines import Range
 from spans.models import Document, Version
 from spans.quotes import Haystack, choose
 from spans.texts import VersionText, version_text

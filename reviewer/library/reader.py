@@ -7,7 +7,8 @@ from reviewer.library.outline import Entry, outline_around
 from reviewer.refusals import Invalid
 from reviewer.schemas import Input, Offset
 from spans.context import DistantPart, load_distant_parts
-from spans.excerpts import SURROUNDINGS, Block, Excerpt, Range, load_excerpts
+from spans.excerpts import SURROUNDINGS, Block, Excerpt, load_excerpts
+from spans.lines import Range
 from spans.models import Page, Span, Version
 from spans.pages import BoxedPage, boxed_pages
 

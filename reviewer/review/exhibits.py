@@ -9,7 +9,8 @@ from reviewer.answers.models import Citation, Precision, Source
 from reviewer.library.links import passage_path
 from reviewer.support.likely_sentence import likely_sentence
 from spans.context import DistantPart, load_distant_parts
-from spans.excerpts import Block, Range, Stretch, load_excerpts, stretches
+from spans.excerpts import Block, Stretch, load_excerpts, stretches
+from spans.lines import Range
 from spans.models import Document, Version
 from spans.timeline import Freshness
 

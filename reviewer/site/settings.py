@@ -69,6 +69,7 @@ API_ROUTERS = [
     "reviewer.review.api.router",
     "reviewer.telemetry.api.router",
     "evalset.api.router",
+    "reviewer.site.webhooks.api.router",
     "reviewer.library.document_api.router",  # Last: its address ends in a key, which holds slashes.
 ]
 
@@ -166,6 +167,8 @@ CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "reviewer.jobs.tasks.sweep", "schedule": 5, "options": {"expires": 5}}
 }
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: workers would fight over a file.
+
+WEBHOOK_PRIVATE_HOSTS = env.list("CLAIMDESK_WEBHOOK_PRIVATE_HOSTS", default=[])
 
 # Signing in
 

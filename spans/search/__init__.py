@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from spans.excerpts import Line
+from spans.lines import Line
 from spans.models import Document, Span
 from spans.search.candidates import Candidate, find_candidates, term_counts
 from spans.search.entries import LEADING_ROLES

@@ -8,8 +8,9 @@ from django.utils.safestring import SafeString, mark_safe
 from reviewer.library.finding import pattern_of, words_of
 from reviewer.library.history import failure_of
 from reviewer.library.links import passage_path, version_path
-from spans.excerpts import Range, SpanText, Stretch
+from spans.excerpts import SpanText, Stretch
 from spans.extraction.pdf import page_list
+from spans.lines import Range
 from spans.models import Version
 from spans.pages import missing_text
 
