@@ -68,6 +68,12 @@ class Assistant(models.Model):
     reviewers = models.ForeignKey(Group, models.PROTECT, related_name="+")
     mode = models.CharField(max_length=10, choices=Mode)
     risk = models.CharField(max_length=10, choices=Risk)
+    risk_rules = models.JSONField(default=list, help_text="Each raises the risk of some answers.")
+    sample_percent = models.PositiveSmallIntegerField(
+        default=10, help_text="Of its low-risk and its declined answers, how many are reviewed."
+    )
+    review_hours = models.PositiveIntegerField(null=True, help_text="Until a review is due.")
+    lifetime_days = models.PositiveIntegerField(null=True, help_text="Until an answer is retired.")
 
     @property
     def ledger_name(self) -> str:
@@ -89,6 +95,10 @@ class Assistant(models.Model):
             "reviewers": self.reviewers_id,
             "mode": self.mode,
             "risk": self.risk,
+            "risk_rules": self.risk_rules,
+            "sample_percent": self.sample_percent,
+            "review_hours": self.review_hours,
+            "lifetime_days": self.lifetime_days,
         }
 
 

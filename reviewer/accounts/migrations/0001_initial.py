@@ -63,6 +63,27 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "risk_rules",
+                    models.JSONField(
+                        default=list, help_text="Each raises the risk of some answers."
+                    ),
+                ),
+                (
+                    "sample_percent",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        help_text="Of its low-risk and its declined answers, how many are reviewed.",
+                    ),
+                ),
+                (
+                    "review_hours",
+                    models.PositiveIntegerField(help_text="Until a review is due.", null=True),
+                ),
+                (
+                    "lifetime_days",
+                    models.PositiveIntegerField(help_text="Until an answer is retired.", null=True),
+                ),
+                (
                     "groups",
                     models.ManyToManyField(
                         help_text="It may cite from these.", related_name="+", to="spans.group"
