@@ -1,30 +1,47 @@
-"""`make benchmark ARGS="review --claims 100000"`: fills a throwaway installation and times it."""
+"""`make benchmark ARGS="review --claims 100000"`: fills a throwaway installation and times it.
+
+Each module here that defines `run(options)` is a command. It may also define
+`add_arguments(parser)`, and set `DATABASE = False` if it needs no installation.
+"""
 
 import argparse
 import os
+import re
 import tempfile
 from contextlib import ExitStack
 from importlib import import_module
+from pathlib import Path
 
 import django
 
 from tests import servers
 
-parser = argparse.ArgumentParser(prog="benchmark")
-parser.add_argument("name", choices=["review", "search", "ingest"])
+# Read, not imported: most modules need Django, which needs to know its database first.
+sources = {path.stem: path.read_text() for path in sorted(Path(__file__).parent.glob("[!_]*.py"))}
+commands = [name for name, source in sources.items() if re.search(r"(?m)^def run\(", source)]
+
+parser = argparse.ArgumentParser(prog="benchmark", allow_abbrev=False, conflict_handler="resolve")
+parser.add_argument("name", choices=commands)
 parser.add_argument("--claims", type=int, default=100_000)
 parser.add_argument("--spans", type=int, default=1_000_000)
 parser.add_argument("--sqlite", action="store_true", help="instead of PostgreSQL")
-options = parser.parse_args()
+options, _ = parser.parse_known_args()
+has_database = not re.search(r"(?m)^DATABASE = False", sources[options.name])
+on_postgres = has_database and not options.sqlite
 
 with ExitStack() as stack:
     os.environ |= {
         "DJANGO_SETTINGS_MODULE": "reviewer.site.settings",
         "CLAIMDESK_DATA": stack.enter_context(tempfile.TemporaryDirectory()),
-        "DATABASE_URL": "" if options.sqlite else stack.enter_context(servers.postgres()),
+        "DATABASE_URL": stack.enter_context(servers.postgres()) if on_postgres else "",
         "REDIS_URL": "",
         "CLAIMDESK_URL": "",
     }
     django.setup()
-    import_module("reviewer.site.cli").prepare_database()
-    import_module(f"tests.benchmarks.{options.name}").run(options)
+    benchmark = import_module(f"tests.benchmarks.{options.name}")
+    if hasattr(benchmark, "add_arguments"):
+        benchmark.add_arguments(parser)
+    options = parser.parse_args()
+    if has_database:
+        import_module("reviewer.site.cli").prepare_database()
+    benchmark.run(options)
