@@ -20,7 +20,7 @@ def governing_links(cited: Range, lines: Iterable[Line]) -> list[Link]:
     marked = _covering(cited, lines)
     taken = [(marked[0].start, marked[-1].end)] if marked else []
     links = [Link(Role(role), start, end) for x in marked for role, start, end in x.governing]
-    chosen = []
+    chosen: list[Link] = []
     # The rest of a paragraph comes last, so that it hides no part that has a role of its own.
     for role, start, end in sorted(dict.fromkeys(links), key=lambda x: x.role == Role.paragraph):
         if len(chosen) >= MOST_LINKS and role != Role.paragraph:
