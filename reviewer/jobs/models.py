@@ -10,4 +10,5 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(null=True, db_index=True, help_text="Null: given up on.")
     attempts = models.PositiveSmallIntegerField(default=0)
+    is_running = models.BooleanField(default=False, help_text="Or was, when its worker died.")
     error = models.CharField(max_length=200, blank=True)

@@ -4,16 +4,17 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import Error, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from reviewer.jobs.models import Job
 
+ALL_JOBS = Q()
 MOST_ATTEMPTS = 5
 # A running job keeps putting off its due time by this much. If its worker dies, it falls due.
 TIME_TO_FINISH = timedelta(minutes=2)
@@ -26,19 +27,41 @@ job_committed = Signal()
 
 def enqueue(work: Callable[..., None], **arguments: str | int) -> Job:
     """Call inside the transaction of the job's cause. `work` must be safe to run twice."""
-    name = f"{work.__module__}.{work.__name__}"
-    job = Job.objects.create(name=name, arguments=arguments, due_at=timezone.now())
-    transaction.on_commit(lambda: job_committed.send_robust(Job, job_id=job.pk))
+    return _create(timezone.now(), work, arguments)
+
+
+@transaction.atomic(savepoint=False)
+def enqueue_at(moment: datetime, work: Callable[..., None], **arguments: str | int) -> Job:
+    """Has `work` start by `moment`. An identical job that waits, and is due no later, stands in.
+
+    So `work` may run early, and must then enqueue itself for whatever is still to come.
+    """
+    waiting = Job.objects.filter(
+        name=_name_of(work), arguments=arguments, attempts=0, due_at__lte=moment
+    )
+    # Locked, or it might run before the cause is committed. Skipping rules out a deadlock.
+    stand_in = waiting.select_for_update(skip_locked=True).first()
+    return stand_in or _create(moment, work, arguments)
+
+
+def _create(moment: datetime, work: Callable[..., None], arguments: dict[str, str | int]) -> Job:
+    job = Job.objects.create(name=_name_of(work), arguments=arguments, due_at=moment)
+    if moment <= timezone.now():
+        transaction.on_commit(lambda: job_committed.send_robust(Job, job_id=job.pk))
     return job
 
 
-def due_job_ids() -> list[int]:
-    due = Job.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+def _name_of(work: Callable[..., None]) -> str:
+    return f"{work.__module__}.{work.__name__}"
+
+
+def due_job_ids(among: Q = ALL_JOBS) -> list[int]:
+    due = Job.objects.filter(among, due_at__lte=timezone.now()).order_by("due_at")
     return list(due.values_list("pk", flat=True)[:1000])
 
 
-def run_due() -> None:
-    for job_id in due_job_ids():
+def run_due(among: Q = ALL_JOBS) -> None:
+    for job_id in due_job_ids(among):
         run(job_id)
 
 
@@ -46,13 +69,13 @@ def run(job_id: int) -> None:
     """Does nothing if the job is done, not due, or running elsewhere."""
     row, now = Job.objects.filter(pk=job_id), timezone.now()
     taken = row.filter(due_at__lte=now).update(
-        due_at=now + TIME_TO_FINISH, attempts=F("attempts") + 1
+        due_at=now + TIME_TO_FINISH, attempts=F("attempts") + 1, is_running=True
     )
     job = row.first() if taken else None
     if job is None:
         return
     if job.attempts > MOST_ATTEMPTS:
-        row.update(due_at=None, error="The worker stopped while running it")
+        row.update(due_at=None, is_running=False, error="The worker stopped while running it")
         return
     try:
         with _kept_from_falling_due(row):
@@ -61,7 +84,8 @@ def run(job_id: int) -> None:
         cause = type(error).__name__  # The message might quote a document.
         logger.error("Job %s (%s) failed with %s", job.pk, job.name, cause)
         retry_at = timezone.now() + timedelta(seconds=4**job.attempts)
-        row.update(due_at=retry_at if job.attempts < MOST_ATTEMPTS else None, error=cause)
+        due_at = retry_at if job.attempts < MOST_ATTEMPTS else None
+        row.update(due_at=due_at, is_running=False, error=cause)
     else:
         row.delete()
 
@@ -88,8 +112,7 @@ def _kept_from_falling_due(row: QuerySet[Job]) -> Iterator[None]:
 
 def resume() -> None:
     """For a runner that starts: what was running when it last stopped need not time out first."""
-    now = timezone.now()
-    Job.objects.filter(due_at__gt=now).update(due_at=now)
+    Job.objects.filter(is_running=True).update(due_at=timezone.now())
 
 
 def retry(job_id: int) -> None:

@@ -4,21 +4,12 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from reviewer.jobs import outbox
+from reviewer.jobs import outbox, tasks
 from reviewer.jobs.models import Job
 from tests import workspace
 from tests.jobs import work
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def wait(monkeypatch):
-    def move_the_clock(duration=timedelta(hours=1)):
-        later = timezone.now() + duration
-        monkeypatch.setattr(timezone, "now", lambda: later)
-
-    return move_the_clock
 
 
 def keep_failing(wait):
@@ -102,6 +93,42 @@ def test_a_runner_that_starts_takes_up_an_interrupted_job_at_once():
     kill_the_worker_during(job)
     outbox.resume()
     assert outbox.due_job_ids() == [job.pk]
+
+
+def test_a_runner_that_starts_leaves_schedules_and_backoff_alone():
+    outbox.enqueue_at(timezone.now() + timedelta(days=90), work.note, word="spring")
+    outbox.enqueue(work.fail)
+    outbox.run_due()
+    outbox.resume()
+    assert (Job.objects.count(), outbox.due_job_ids()) == (2, [])
+
+
+def test_no_runner_starts_a_job_before_its_time(wait, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks() as announcements:
+        job = outbox.enqueue_at(timezone.now() + timedelta(days=90), work.note, word="spring")
+    wait(timedelta(days=89))
+    outbox.run_due()
+    tasks.run_job(job.pk)
+    assert (work.done, announcements) == ([], [])
+    wait(timedelta(days=1))
+    tasks.run_job(job.pk)
+    assert work.done == ["spring"]
+
+
+@pytest.mark.parametrize(
+    ("days", "word", "jobs"), [(2, "same", 1), (3, "same", 1), (1, "same", 2), (2, "other", 2)]
+)
+def test_only_an_identical_job_that_is_due_no_later_stands_in(days, word, jobs):
+    now = timezone.now()
+    outbox.enqueue_at(now + timedelta(days=2), work.note, word="same")
+    outbox.enqueue_at(now + timedelta(days=days), work.note, word=word)
+    assert Job.objects.count() == jobs
+
+
+def test_a_job_that_has_started_does_not_stand_in():
+    started = outbox.enqueue(work.die)
+    kill_the_worker_during(started)
+    assert outbox.enqueue_at(timezone.now() + timedelta(days=1), work.die) != started
 
 
 def test_a_job_that_keeps_killing_its_worker_is_given_up_on(wait):

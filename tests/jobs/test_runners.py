@@ -77,7 +77,7 @@ def test_celery_delivers_every_job_although_redis_comes_and_goes(tmp_path, lead)
     pdf = workspace.document(
         "pdf", (SAMPLE / "travel.pdf").read_bytes(), suffix=".pdf", indexed=False
     )
-    Job.objects.update(attempts=1, due_at=timezone.now() + outbox.TIME_TO_FINISH)  # Interrupted.
+    Job.objects.update(attempts=1, is_running=True, due_at=timezone.now() + outbox.TIME_TO_FINISH)
 
     with claimdesk.serving() as server:
         with socket.create_server(("127.0.0.1", port)):

@@ -25,6 +25,10 @@ class Migration(migrations.Migration):
                     models.DateTimeField(db_index=True, help_text="Null: given up on.", null=True),
                 ),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "is_running",
+                    models.BooleanField(default=False, help_text="Or was, when its worker died."),
+                ),
                 ("error", models.CharField(blank=True, max_length=200)),
             ],
         ),

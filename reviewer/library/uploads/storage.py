@@ -4,11 +4,9 @@ from datetime import timedelta
 from pathlib import Path
 from uuid import UUID
 
-from django.db import transaction
 from django.utils import timezone
 
 from reviewer.jobs import outbox
-from reviewer.jobs.models import Job
 from reviewer.library.models import StagedFile
 from spans.files import path_in_data
 
@@ -37,9 +35,5 @@ def sweep_abandoned() -> None:
         schedule_sweep()
 
 
-@transaction.atomic
 def schedule_sweep() -> None:
-    name = f"{sweep_abandoned.__module__}.{sweep_abandoned.__name__}"
-    if not Job.objects.filter(name=name, attempts=0).exists():
-        job = outbox.enqueue(sweep_abandoned)
-        Job.objects.filter(pk=job.pk).update(due_at=timezone.now() + SWEEP_EVERY)
+    outbox.enqueue_at(timezone.now() + SWEEP_EVERY, sweep_abandoned)
