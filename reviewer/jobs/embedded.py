@@ -5,17 +5,37 @@ import threading
 from typing import Any
 
 from django.db import Error, close_old_connections, connection
+from django.db.models import Q
 
 from reviewer.jobs import outbox
+from reviewer.jobs.webhooks.delivery import deliver
 
 SWEEP_SECONDS = 1
+SENDERS = 3
 
 logger = logging.getLogger(__name__)
 
 
-class EmbeddedWorker(threading.Thread):
+class EmbeddedWorker:
+    """Webhooks have lanes of their own: a slow receiver and a long scan must not meet."""
+
     def __init__(self) -> None:
+        sending = Q(name=outbox.name_of(deliver))
+        self._lanes = [Lane(~sending), *(Lane(sending) for _ in range(SENDERS))]
+
+    def start(self) -> None:
+        for lane in self._lanes:
+            lane.start()
+
+    def stop(self) -> None:
+        for lane in self._lanes:
+            lane.stop()
+
+
+class Lane(threading.Thread):
+    def __init__(self, jobs: Q) -> None:
         super().__init__(name="jobs", daemon=True)
+        self._jobs = jobs
         self._woken = threading.Event()
         self._stopping = False
         outbox.job_committed.connect(self._wake)
@@ -25,7 +45,7 @@ class EmbeddedWorker(threading.Thread):
             self._woken.clear()
             try:
                 close_old_connections()
-                outbox.run_due()
+                outbox.run_due(self._jobs)
             except Error as error:
                 logger.error("The outbox could not be read: %s", type(error).__name__)
             self._woken.wait(SWEEP_SECONDS)

@@ -37,7 +37,7 @@ def enqueue_at(moment: datetime, work: Callable[..., None], **arguments: str | i
     So `work` may run early, and must then enqueue itself for whatever is still to come.
     """
     waiting = Job.objects.filter(
-        name=_name_of(work), arguments=arguments, attempts=0, due_at__lte=moment
+        name=name_of(work), arguments=arguments, attempts=0, due_at__lte=moment
     )
     # Locked, or it might run before the cause is committed. Skipping rules out a deadlock.
     stand_in = waiting.select_for_update(skip_locked=True).first()
@@ -45,13 +45,13 @@ def enqueue_at(moment: datetime, work: Callable[..., None], **arguments: str | i
 
 
 def _create(moment: datetime, work: Callable[..., None], arguments: dict[str, str | int]) -> Job:
-    job = Job.objects.create(name=_name_of(work), arguments=arguments, due_at=moment)
+    job = Job.objects.create(name=name_of(work), arguments=arguments, due_at=moment)
     if moment <= timezone.now():
         transaction.on_commit(lambda: job_committed.send_robust(Job, job_id=job.pk))
     return job
 
 
-def _name_of(work: Callable[..., None]) -> str:
+def name_of(work: Callable[..., None]) -> str:
     return f"{work.__module__}.{work.__name__}"
 
 

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from tests.jobs import work
+from tests.jobs.receiver import receiving
 
 
 @pytest.fixture(autouse=True)
@@ -18,3 +19,10 @@ def wait(monkeypatch):
         monkeypatch.setattr(timezone, "now", lambda: later)
 
     return move_the_clock
+
+
+@pytest.fixture
+def receiver(settings):
+    settings.WEBHOOK_PRIVATE_HOSTS = ["127.0.0.1"]
+    with receiving() as receiver:
+        yield receiver

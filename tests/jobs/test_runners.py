@@ -44,11 +44,12 @@ def test_the_embedded_runner_does_earlier_jobs_and_wakes_for_new_ones(monkeypatc
 def test_the_embedded_runner_outlives_a_lost_connection(monkeypatch):
     run_due = outbox.run_due
 
-    def fail_once():
+    def fail_once(jobs):
         monkeypatch.setattr(outbox, "run_due", run_due)
         raise InterfaceError("connection already closed")
 
     monkeypatch.setattr(outbox, "run_due", fail_once)
+    monkeypatch.setattr(embedded, "SENDERS", 0)
     monkeypatch.setattr(embedded, "SWEEP_SECONDS", 0.01)
     outbox.enqueue(work.note, word="still")
     with embedded_worker():
