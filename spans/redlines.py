@@ -1,7 +1,7 @@
 """Redlines of passages and of changes, from only the spans that they show."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
@@ -39,7 +39,7 @@ class ChangeRedline:
     page: int | None  # In the new version.
     blocks: list[RedBlock]
     is_cut: bool
-    caption: str = ""
+    caption: str  # How it bears on a passage, if it is shown beside one.
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,7 @@ class _View(NamedTuple):
     window: Range
     changes: dict[int, Change]
     is_cut: bool
+    caption: str = ""
 
 
 def of_changes(
@@ -77,42 +78,60 @@ def of_changes(
 def around(
     old: Source, new: Source, alignment: Alignment, passages: Sequence[Trace]
 ) -> list[PassageRedline]:
-    """Each passage in its surroundings, and its distant causes. One query for each version."""
+    """Each passage in its surroundings, and its distant causes. At most four queries."""
     near = [_view_of_passage(alignment.changes, passage) for passage in passages]
+    olds, news = _load(old, new, near, [passage.old for passage in passages])
+    wordings = [(lines_in(olds, x.old), lines_in(news, x.new)) for x in passages]
     causes = [
         [at for at in passage.causes if at not in view.changes]
         for passage, view in zip(passages, near, strict=True)
     ]
-    far = {
-        at: _view_of_change(alignment.changes, at) for own in causes for at in own[:MOST_DISTANT]
-    }
-    olds, news = _load(old, new, [*near, *far.values()], [passage.old for passage in passages])
-
-    def show(passage: Trace, view: _View, distant: list[int]) -> PassageRedline:
-        shown = lines_in(news, view.window)
-        was, now = lines_in(olds, passage.old), lines_in(shown, passage.new)
-        captions = {at: _caption(alignment.changes[at], was, now) for at in distant[:MOST_DISTANT]}
-        return PassageRedline(
-            blocks=redline(olds, shown, list(view.changes.values()), passage=passage),
+    far = [
+        [_view_of_cause(alignment.changes, at, *wording) for at in own[:MOST_DISTANT]]
+        for own, wording in zip(causes, wordings, strict=True)
+    ]
+    far_lines = _load(old, new, [view for own in far for view in own])
+    return [
+        PassageRedline(
+            blocks=redline(
+                olds, lines_in(news, view.window), list(view.changes.values()), passage=passage
+            ),
             is_cut=view.is_cut,
-            swaps=describe(_text(was), _text(now)) if passage.fate == Fate.EDITED else [],
-            distant=[
-                replace(_of_change(olds, news, far[at]), caption=caption)
-                for at, caption in captions.items()
-            ],
-            more_distant=len(distant) - len(captions),
+            swaps=_swaps(passage, view, *wording),
+            distant=[_of_change(*far_lines, each) for each in distant],
+            more_distant=len(own) - len(distant),
         )
+        for passage, view, wording, own, distant in zip(
+            passages, near, wordings, causes, far, strict=True
+        )
+    ]
 
-    return list(map(show, passages, near, causes))
 
-
-def _view_of_change(changes: Sequence[Change], at: int) -> _View:
+def _view_of_change(changes: Sequence[Change], at: int, part: Change | None = None) -> _View:
     change = changes[at]
-    old, new = ((start, min(end, start + LONGEST)) for start, end in change)
+    old, new = ((start, min(end, start + LONGEST)) for start, end in part or change)
     # Context stops at the next change, whose words would otherwise pass for unchanged.
     low = max(new[0] - BESIDE, changes[at - 1].new[1] if at else 0)
     high = min([new[1] + BESIDE, *(later.new[0] for later in changes[at + 1 : at + 2])])
-    return _View((low, high), {at: Change(old, change.new)}, (old, new) != change)
+    # Nor has a change any context where it is cut.
+    window = low if new[0] == change.new[0] else new[0], high if new[1] == change.new[1] else new[1]
+    return _View(window, {at: Change(old, change.new)}, (old, new) != change)
+
+
+def _view_of_cause(
+    changes: Sequence[Change], at: int, was: Sequence[Line], now: Sequence[Line]
+) -> _View:
+    """Of a long change, only the part that governs the passage."""
+    roles, sides = set(), []
+    is_long = any(end - start > LONGEST for start, end in changes[at])
+    for lines, (low, high) in zip((was, now), changes[at], strict=True):
+        links = [x for line in lines for x in line.governing if x[1] < high and x[2] > low]
+        roles |= {role for role, _, _ in links}
+        if is_long and links:
+            low, high = max(low, min(x[1] for x in links)), min(high, max(x[2] for x in links))
+        sides.append((low, high))
+    caption = next((text for role, text in _CAPTIONS.items() if role in roles), "Also changed")
+    return _view_of_change(changes, at, Change(*sides))._replace(caption=caption)
 
 
 def _view_of_passage(changes: Sequence[Change], passage: Trace) -> _View:
@@ -140,26 +159,20 @@ def _old_part(change: Change, cited: Range, low: int) -> Range:
 
 def _of_change(olds: Sequence[Line], news: Sequence[Line], view: _View) -> ChangeRedline:
     [(at, change)] = view.changes.items()
-    shown = lines_in(news, view.window)
+    shown = list(lines_in(news, view.window))
+    while shown and shown[-1].kind == "heading" and shown[-1].start >= change.new[1]:
+        shown.pop()  # It would head nothing.
     added = lines_in(shown, change.new)
     section = (added or lines_in(olds, change.old))[0].section
-    page = next((line.page for line in added or shown), None)
-    return ChangeRedline(at, section, page, redline(olds, shown, [change]), view.is_cut)
+    page = next((line.page for line in added or lines_in(news, view.window)), None)
+    blocks = redline(olds, shown, [change])
+    return ChangeRedline(at, section, page, blocks, view.is_cut, view.caption)
 
 
-def _caption(change: Change, was: Sequence[Line], now: Sequence[Line]) -> str:
-    roles = {
-        role
-        for lines, (low, high) in zip((was, now), change, strict=True)
-        for line in lines
-        for role, start, end in line.governing
-        if start < high and end > low
-    }
-    return next((text for role, text in _CAPTIONS.items() if role in roles), "Also changed")
-
-
-def _text(lines: Sequence[Line]) -> str:
-    return "".join(line.text + line.gap for line in lines)
+def _swaps(passage: Trace, view: _View, *wordings: Sequence[Line]) -> list[Swap]:
+    if passage.fate != Fate.EDITED or passage.new[1] > view.window[1]:
+        return []  # Words that moved out of view would be reported as dropped.
+    return describe(*("".join(line.text + line.gap for line in lines) for lines in wordings))
 
 
 def _load(

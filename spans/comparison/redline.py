@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from spans.comparison.result import Change, Trace
+from spans.comparison.result import Change, Fate, Trace
 from spans.comparison.wording import Word, edits, words_in
 from spans.extraction.labels import opens_item
 from spans.lines import Line, Range
@@ -47,6 +47,7 @@ class _Piece(NamedTuple):
     start: int
     end: int
     lead: str  # What parts it from the word before.
+    source: Line | None = None  # The old line, for words that a change left standing.
 
 
 def redline(
@@ -65,8 +66,11 @@ def redline(
     def is_marked(piece: _Piece) -> bool:
         if passage is None:
             return False
-        start, end = passage.old if piece.state == "removed" else passage.new
-        return start < end and piece.line.start < end and piece.line.end > start
+        if piece.state == "removed":
+            return bool(lines_in([piece.line], passage.old))
+        if passage.fate == Fate.REMOVED:
+            return bool(piece.source and lines_in([piece.source], passage.old))
+        return bool(lines_in([piece.line], passage.new))
 
     pieces = list(_pieces(old, new, changes))
     placed = list(zip(_hosts(pieces, old), pieces, strict=True))
@@ -116,14 +120,20 @@ def _compared(old: Sequence[Line], new: Sequence[Line]) -> Iterator[_Piece]:
         yield from (_whole("removed" if old else "added", line) for line in old or new)
         return
     old_words, new_words = _words(old), _words(new)
+
+    def kept(part: range, shift: int) -> Iterator[_Piece]:
+        for sentence, group in groupby(part, key=lambda at: old_words[at + shift].sentence):
+            for piece in _cut("same", new, new_words, list(group)):
+                yield piece._replace(source=old[sentence])
+
     done = 0
     for olds, news in edits(old_words, new_words):
-        yield from _cut("same", new, new_words, range(done, news.start))
+        yield from kept(range(done, news.start), olds.start - news.start)
         both = [*_cut("removed", old, old_words, olds), *_cut("added", new, new_words, news)]
         # First finish the sentence under way, then whole sentences, then begin the next.
         yield from sorted(both, key=lambda x: 0 if x.start else 1 + (x.end < len(x.line.text)))
         done = news.stop
-    yield from _cut("same", new, new_words, range(done, len(new_words)))
+    yield from kept(range(done, len(new_words)), len(old_words) - len(new_words))
 
 
 def _words(lines: Sequence[Line]) -> list[Word]:
@@ -134,7 +144,9 @@ def _words(lines: Sequence[Line]) -> list[Word]:
     ]
 
 
-def _cut(state: State, lines: Sequence[Line], words: list[Word], part: range) -> Iterator[_Piece]:
+def _cut(
+    state: State, lines: Sequence[Line], words: list[Word], part: Sequence[int]
+) -> Iterator[_Piece]:
     for sentence, group in groupby(part, key=lambda at: words[at].sentence):
         line, own = lines[sentence], list(group)
         opens = own[0] == 0 or words[own[0] - 1].sentence != sentence

@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from django.template.loader import render_to_string
 
-from spans.comparison import Change, compare
+from spans.comparison import Alignment, Change, Fate, Trace, compare
 from spans.comparison.redline import redline
 from spans.comparison.swaps import describe
 from spans.extraction import extract
@@ -194,6 +194,25 @@ def test_a_distant_cause_is_shown_apart():
     assert "over <del>5</del> <ins>7</ins> days" in page_of(shown)
 
 
+def test_what_survives_of_a_passage_that_counts_as_removed_is_marked():
+    old, new = lines_of("Taxis are repaid at night."), lines_of("Taxis are repaid never.")
+    whole = Change((0, old[0].end), (0, new[0].end))
+    blocks = redline(old, new, [whole], passage=Trace(Fate.REMOVED, whole.old, (0, 0)))
+    assert marked(blocks) == "Taxis are repaid [-at night-]."
+
+
+def test_a_long_cause_is_cut_to_the_part_that_governs():
+    policy = FILLER * 2 + '"Long Trip" means a trip of over {} days.\n\n' + FILLER
+    old, new = (lines_of(policy.format(n) + "Laundry is repaid on a Long Trip.") for n in (5, 7))
+    changed = 0, next(line.end for line in old if "means" in line.text)
+    place = old[-1].start, old[-1].end
+    passage = Trace(Fate.CONTEXT_CHANGED, place, place, (0,))
+    [shown] = around(old, new, Alignment([passage], [Change(changed, changed)]), [passage])
+    [part] = shown.distant
+    assert part.is_cut
+    assert written(part.blocks)[0].endswith("over [-5-] [+7+] days.")
+
+
 def test_causes_that_find_no_room_are_counted():
     old = lines_of(FILLER * 2)
     new = lines_of(FILLER.replace("always", "once") + FILLER)
@@ -224,15 +243,16 @@ def test_a_very_long_change_is_cut_and_says_so():
 
 
 @pytest.mark.django_db
-def test_stored_versions_cost_one_query_each(django_assert_num_queries):
+def test_stored_versions_cost_a_constant_number_of_queries(django_assert_num_queries):
     revised = re.sub(r"Rule (\d*5) is", r"Rule \1 is not", FILLER)
     ids = [document("rules", text).pk for text in (FILLER, revised)]
     spans = Span.objects.order_by("start").values_list(*Line._fields)
     old, new = ([Line(*row) for row in spans.filter(version=pk)] for pk in ids)
     alignment = compare(old, new)
-    passages, indices = alignment.traces[::9], range(len(alignment.changes))
+    passages = [trace._replace(causes=(0, 7)) for trace in alignment.traces[::9]]
+    indices = range(len(alignment.changes))
     assert len(indices) == 8
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(4):
         assert around(*ids, alignment, passages) == around(old, new, alignment, passages)
     with django_assert_num_queries(2):
         listed = of_changes(*ids, alignment, indices)
