@@ -2,6 +2,7 @@ from contextlib import suppress
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from django.core.exceptions import ImproperlyConfigured, PermissionDenied
 from django.http import HttpRequest
 
 from reviewer.accounts.people import person_named
@@ -17,3 +18,9 @@ class ClosedAccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         with suppress(Invalid):
             credentials["username"] = person_named(credentials["username"]).username
         return super().authenticate(request, **credentials)
+
+    def get_client_ip(self, request: HttpRequest) -> str:
+        try:
+            return str(super().get_client_ip(request))
+        except (ImproperlyConfigured, PermissionDenied):  # It did not come through the proxies.
+            return str(request.META.get("REMOTE_ADDR", ""))

@@ -1,8 +1,13 @@
 import re
 from collections.abc import Iterable
 
-from reviewer.refusals import Invalid
-from spans.models import Group
+from django.db import transaction
+
+from reviewer.accounts.actors import Actor, Permission, require
+from reviewer.accounts.models import AddedGroup
+from reviewer.ledger.snapshots import record_settings
+from reviewer.refusals import Conflict, Invalid
+from spans.models import EVERYONE, Group
 
 _VALID_NAME = re.compile(r"\w[\w .&/@:-]{0,63}")
 
@@ -26,3 +31,14 @@ def valid_group_names(typed: Iterable[str]) -> set[str]:
 def ensure_groups(typed: Iterable[str]) -> list[Group]:
     groups = [Group(name=name) for name in sorted(valid_group_names(typed))]
     return Group.objects.bulk_create(groups, ignore_conflicts=True)
+
+
+@transaction.atomic
+def add_group(*, actor: Actor, name: str) -> Group:
+    require(actor, Permission.ADMINISTER)
+    (name,) = valid_group_names([name])
+    group, created = Group.objects.get_or_create(name=name)
+    if not created or name == EVERYONE:
+        raise Conflict(f"A group is already called {name!r}.")
+    record_settings(actor, AddedGroup.objects.create(group=group))
+    return group

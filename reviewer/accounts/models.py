@@ -1,4 +1,6 @@
+from datetime import UTC, datetime
 from functools import cached_property
+from hashlib import sha256
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -29,15 +31,38 @@ class Risk(models.TextChoices):
     HIGH = "high", "High risk"
 
 
+def _recorded(moment: datetime | None) -> str | None:
+    return moment.astimezone(UTC).isoformat() if moment else None
+
+
 class Person(AbstractBaseUser):
     username = models.CharField(max_length=150, unique=True)
     roles = models.JSONField(default=list)
     groups = models.ManyToManyField(Group, related_name="+")
     is_active = models.BooleanField(default=True)
+    sso_identity = models.TextField(default="", help_text="The provider's issuer and subject.")
+    password_set_at = models.DateTimeField(null=True)
+    recovered_at = models.DateTimeField(null=True, help_text="When an admin's link reset access.")
+    sign_outs = models.PositiveIntegerField(default=0, help_text="Raising it ends every session.")
+    authenticator = models.TextField(default="", help_text="The encrypted TOTP secret.")
+    recovery_codes = models.JSONField(default=list, help_text="Hashes of the unused ones.")
+    last_code_step = models.BigIntegerField(default=0, help_text="No code works twice.")
 
     objects = BaseUserManager["Person"]()
 
     USERNAME_FIELD = "username"
+
+    code_is_required = False  # Loaded with whoever is signed in, by `PersonBackend`.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["sso_identity"], condition=~models.Q(sso_identity=""), name="one_identity"
+            )
+        ]
+
+    def get_session_auth_hash(self) -> str:
+        return f"{super().get_session_auth_hash()}:{self.sign_outs}"
 
     @property
     def ledger_name(self) -> str:
@@ -49,11 +74,16 @@ class Person(AbstractBaseUser):
         return frozenset(memberships.values_list("group", flat=True))
 
     def recorded_settings(self) -> dict[str, object]:
+        fingerprint = sha256(f"{self.authenticator}{self.recovery_codes}".encode()).hexdigest()
         return {
             "name": self.username,
             "roles": self.roles,
             "groups": sorted(self.group_names),
             "active": self.is_active,
+            "single_sign_on": self.sso_identity or None,
+            "password_set_at": _recorded(self.password_set_at),
+            "recovered_at": _recorded(self.recovered_at),
+            "authenticator": fingerprint if self.authenticator else None,
         }
 
 
@@ -108,6 +138,8 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     person = models.ForeignKey(Person, models.PROTECT, null=True, related_name="tokens")
     assistant = models.ForeignKey(Assistant, models.PROTECT, null=True, related_name="tokens")
+    name = models.CharField(max_length=100, default="")
+    issued_by = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     is_revoked = models.BooleanField(default=False)
 
@@ -123,6 +155,8 @@ class Token(models.Model):
             "digest": self.digest,
             "person": self.person_id,
             "assistant": self.assistant_id,
+            "name": self.name,
+            "issued_by": self.issued_by_id,
             "revoked": self.is_revoked,
         }
 
@@ -131,8 +165,53 @@ class SignInLink(models.Model):
     """A one-time link. Without a person, it creates the first admin."""
 
     digest = models.CharField(max_length=64, unique=True)
-    person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
+    person = models.ForeignKey(Person, models.PROTECT, null=True, related_name="links")
+    issued_by = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)
+    is_revoked = models.BooleanField(default=False)
+
+    @property
+    def state(self) -> str:
+        if self.used_at:
+            return "used"
+        if self.is_revoked:
+            return "revoked"
+        return "pending" if self.expires_at > timezone.now() else "expired"
 
     def recorded_settings(self) -> dict[str, object]:
-        return {"person": self.person_id}
+        return {
+            "digest": self.digest,
+            "person": self.person_id,
+            "issued_by": self.issued_by_id,
+            "expires_at": _recorded(self.expires_at),
+            "used_at": _recorded(self.used_at),
+            "revoked": self.is_revoked,
+        }
+
+
+class Confirmation(models.Model):
+    """Someone has just signed in again. It is a row so that it can be spent only once."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    method = models.CharField(max_length=20)
+    at = models.DateTimeField()
+
+
+class SignInPolicy(models.Model):
+    """A single row, which is missing until an admin first changes something."""
+
+    require_code = models.BooleanField(default=False)
+
+    def recorded_settings(self) -> dict[str, object]:
+        return {"require_code": self.require_code}
+
+
+class AddedGroup(models.Model):
+    """A group that an admin made. Others arise from the settings that first name them."""
+
+    group = models.OneToOneField(Group, models.PROTECT, related_name="+")
+
+    def recorded_settings(self) -> dict[str, object]:
+        return {"name": self.group_id}

@@ -4,13 +4,19 @@ import re
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
 
-from reviewer.accounts.actors import Actor, Permission, require
+from reviewer.accounts.actors import Actor, Permission, may, require
+from reviewer.accounts.credentials import end_access, locked
 from reviewer.accounts.groups import ensure_groups
 from reviewer.accounts.models import Person, Role
 from reviewer.ledger.snapshots import record_settings
 from reviewer.refusals import Conflict, Invalid
 from spans.models import EVERYONE
+
+# SQLite cannot look inside a JSON list, but both databases can search its text.
+ACTIVE_ADMINS = Q(is_active=True, roles__icontains=f'"{Role.ADMIN}"')
 
 
 def valid_name(typed: str) -> str:
@@ -36,8 +42,7 @@ def person_named(name: str) -> Person:
 
 
 def has_admin() -> bool:
-    everyones_roles = Person.objects.filter(is_active=True).values_list("roles", flat=True)
-    return any(Role.ADMIN in roles for roles in everyones_roles)
+    return Person.objects.filter(ACTIVE_ADMINS).exists()
 
 
 @transaction.atomic
@@ -64,13 +69,41 @@ def change_person(
 ) -> Person:
     """Replaces whatever is given, and leaves the rest."""
     require(actor, Permission.ADMINISTER)
-    person = Person.objects.select_for_update(no_key=True).get(pk=person.pk)
+    # With every admin, in one order, so that two of them cannot remove each other at once.
+    rows = Person.objects.filter(ACTIVE_ADMINS | Q(pk=person.pk)).order_by("pk")
+    admins = {row.pk: row for row in rows.select_for_update(no_key=True)}
+    person = admins.pop(person.pk)
+    was_admin = may(person, Permission.ADMINISTER)
+    if person.sso_identity and (roles is not None or groups is not None):
+        raise Conflict(f"{person.username} gets roles and groups from single sign-on.")
+    grant(person, roles=roles, groups=groups)
+    if active is not None:
+        person.is_active = active
+    if was_admin and not admins and not may(person, Permission.ADMINISTER):
+        raise Conflict(f"{person.username} is the last admin. Make someone else an admin first.")
+    if active is False:
+        end_access(actor, person)
+    person.save()
+    record_settings(actor, person)
+    return person
+
+
+def grant(person: Person, *, roles: Iterable[str] | None, groups: Iterable[str] | None) -> None:
+    """The caller holds the person's lock, saves them and records the change."""
     if roles is not None:
         person.roles = sorted({Role(role).value for role in roles})
     if groups is not None:
         person.groups.set(ensure_groups([EVERYONE, *groups]))
-    if active is not None:
-        person.is_active = active
+        vars(person).pop("group_names", None)
+
+
+@transaction.atomic
+def set_password(*, actor: Person, password: str) -> Person:
+    person = locked(actor)
+    if person.sso_identity:
+        raise Conflict("You use single sign-on, so you have no password here.")
+    person.set_password(password)
+    person.password_set_at = timezone.now()
     person.save()
     record_settings(actor, person)
     return person

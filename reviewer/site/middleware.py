@@ -1,13 +1,17 @@
 from collections.abc import Callable
+from typing import Any
 from urllib.parse import urlsplit
 
-from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+from django.urls import reverse
 from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
+from reviewer.accounts.sessions import unfinished_step
 from reviewer.refusals import Invalid, Refusal
 from reviewer.site.api import API_ROOT, problem
 from reviewer.site.views import refuse
@@ -36,16 +40,24 @@ class PageMiddleware:
         return refuse(request, error) if isinstance(error, Refusal) else None
 
 
-class SignInMiddleware(LoginRequiredMiddleware):
+class SignInMiddleware(MiddlewareMixin):
     """Every page needs a sign-in unless it says otherwise. The API checks tokens instead."""
 
-    def handle_no_permission(  # type: ignore[override]
-        self, request: HttpRequest, view_func: Callable[..., object]
+    def process_view(
+        self, request: HttpRequest, view_func: Callable[..., Any], *view_arguments: Any
     ) -> HttpResponse | None:
-        if request.path.startswith(API_ROOT):
+        if request.path.startswith(API_ROOT) or not getattr(view_func, "login_required", True):
             return None
-        if not request.headers.get("HX-Request"):
-            return redirect_to_login(request.get_full_path())
-        # Send the whole page there, instead of filling a fragment with the sign-in form.
-        page = urlsplit(request.headers.get("HX-Current-URL", "/"))
-        return HttpResponseClientRedirect(redirect_to_login(f"{page.path}?{page.query}").url)
+        if not request.user.is_authenticated:
+            return _detour(request, settings.LOGIN_URL)
+        # However someone came in, no page opens until they have given the code that they owe.
+        step = unfinished_step(request)
+        return _detour(request, step) if step and request.path != reverse(step) else None
+
+
+def _detour(request: HttpRequest, view_name: str) -> HttpResponse:
+    if not request.headers.get("HX-Request"):
+        return redirect_to_login(request.get_full_path(), view_name)
+    # Send the whole page there, instead of filling a fragment with the sign-in form.
+    page = urlsplit(request.headers.get("HX-Current-URL", "/"))
+    return HttpResponseClientRedirect(redirect_to_login(f"{page.path}?{page.query}", view_name).url)

@@ -1,5 +1,7 @@
 """All settings, from the environment. With none set, everything lives in one data folder."""
 
+import os
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -103,6 +105,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
                 "reviewer.accounts.context.permissions",
+                "reviewer.accounts.context.single_sign_on",
             ],
         },
     }
@@ -173,7 +176,7 @@ WEBHOOK_PRIVATE_HOSTS = env.list("CLAIMDESK_WEBHOOK_PRIVATE_HOSTS", default=[])
 # Signing in
 
 AUTH_USER_MODEL = "accounts.Person"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["reviewer.accounts.backends.PersonBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {
         "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
@@ -190,14 +193,31 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_USER_MODEL_EMAIL_FIELD = None
-# Failed sign-ins are counted here. In the data folder, all web processes share the count.
+ACCOUNT_RATE_LIMITS = {
+    "login": "30/m/ip",
+    "login_failed": "10/m/ip,5/5m/key",
+    "change_password": "5/m/user",
+    "code": "5/5m/user,30/d/user",
+    "single_sign_on": "60/m/ip",
+}
+_proxies = env.str("CLAIMDESK_TRUSTED_PROXIES", "") or "0"
+if not re.fullmatch("[0-9]", _proxies):
+    raise ImproperlyConfigured("CLAIMDESK_TRUSTED_PROXIES must be a number from 0 to 9")
+ALLAUTH_TRUSTED_PROXY_COUNT = int(_proxies)
+# Attempts are counted here, for all web processes together.
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": DATA / "cache",
-        "OPTIONS": {"MAX_ENTRIES": 10_000},
+        "BACKEND": f"reviewer.accounts.caches.{'Redis' if REDIS_URL else 'Folder'}Cache",
+        "LOCATION": REDIS_URL or DATA / "cache",
     }
 }
+
+# Checked at start by `reviewer.accounts.sso.configuration`.
+SINGLE_SIGN_ON = {
+    name: value for name, value in os.environ.items() if name.startswith("CLAIMDESK_SSO_") and value
+}
+if SINGLE_SIGN_ON:
+    INSTALLED_APPS.append("allauth.socialaccount")
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

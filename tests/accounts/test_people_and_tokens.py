@@ -56,13 +56,13 @@ def test_an_assistant_has_no_role(helpdesk):
     assert not [each for each in Permission if may(helpdesk.actor, each)]
 
 
-def test_only_an_admin_manages_people(lead):
+def test_only_an_admin_manages_people(lead, reviewer):
     for action in (
         lambda: add_person(actor=lead.actor, name="Eve", roles=["admin"]),
         lambda: change_person(actor=lead.actor, person=lead.actor, roles=["admin"]),
         lambda: issue_link(actor=lead.actor, person=lead.actor),
-        lambda: issue_token(actor=lead.actor, holder=lead.actor),
-        lambda: revoke_tokens(actor=lead.actor, holder=lead.actor),
+        lambda: issue_token(actor=lead.actor, holder=reviewer.actor),
+        lambda: revoke_tokens(actor=lead.actor, holder=reviewer.actor),
     ):
         with pytest.raises(Forbidden, match="admin"):
             action()

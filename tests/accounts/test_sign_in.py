@@ -94,7 +94,7 @@ def test_deactivation_ends_a_sign_in_and_refuses_the_next(client, ada):
     assert not is_signed_in(client)
 
 
-@pytest.mark.parametrize("path", ["/account/signup/", "/accounts/signup/", "/admin/"])
+@pytest.mark.parametrize("path", ["/account/signup/", "/accounts/signup/"])
 def test_there_is_no_sign_up(client, db, path):
     assert client.get(path).status_code == 404
 

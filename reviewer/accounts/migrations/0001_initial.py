@@ -13,6 +13,18 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="SignInPolicy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("require_code", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Person",
             fields=[
                 (
@@ -29,11 +41,54 @@ class Migration(migrations.Migration):
                 ("username", models.CharField(max_length=150, unique=True)),
                 ("roles", models.JSONField(default=list)),
                 ("is_active", models.BooleanField(default=True)),
+                (
+                    "sso_identity",
+                    models.TextField(default="", help_text="The provider's issuer and subject."),
+                ),
+                ("password_set_at", models.DateTimeField(null=True)),
+                (
+                    "recovered_at",
+                    models.DateTimeField(help_text="When an admin's link reset access.", null=True),
+                ),
+                (
+                    "sign_outs",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Raising it ends every session."
+                    ),
+                ),
+                (
+                    "authenticator",
+                    models.TextField(default="", help_text="The encrypted TOTP secret."),
+                ),
+                (
+                    "recovery_codes",
+                    models.JSONField(default=list, help_text="Hashes of the unused ones."),
+                ),
+                (
+                    "last_code_step",
+                    models.BigIntegerField(default=0, help_text="No code works twice."),
+                ),
                 ("groups", models.ManyToManyField(related_name="+", to="spans.group")),
             ],
-            options={
-                "abstract": False,
-            },
+        ),
+        migrations.CreateModel(
+            name="AddedGroup",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "group",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="spans.group",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Assistant",
@@ -106,6 +161,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Confirmation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("method", models.CharField(max_length=20)),
+                ("at", models.DateTimeField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SignInLink",
             fields=[
                 (
@@ -115,13 +191,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest", models.CharField(max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("expires_at", models.DateTimeField()),
+                ("used_at", models.DateTimeField(null=True)),
+                ("is_revoked", models.BooleanField(default=False)),
+                (
+                    "issued_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "person",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="links",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
@@ -137,6 +225,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest", models.CharField(max_length=64, unique=True)),
+                ("name", models.CharField(default="", max_length=100)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("is_revoked", models.BooleanField(default=False)),
                 (
@@ -149,6 +238,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "issued_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "person",
                     models.ForeignKey(
                         null=True,
@@ -158,13 +256,20 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("person", None), ("assistant", None), _connector="XOR"),
-                        name="token_one_holder",
-                    )
-                ],
-            },
+        ),
+        migrations.AddConstraint(
+            model_name="person",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("sso_identity", ""), _negated=True),
+                fields=("sso_identity",),
+                name="one_identity",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="token",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("person", None), ("assistant", None), _connector="XOR"),
+                name="token_one_holder",
+            ),
         ),
     ]

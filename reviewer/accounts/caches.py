@@ -1,0 +1,59 @@
+"""Where attempts to sign in are counted, so that every web process sees the same count."""
+
+import logging
+import time
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.cache.backends import filebased, redis
+from filelock import FileLock
+
+logger = logging.getLogger(__name__)
+
+SECONDS_TO_LEAVE_REDIS = 10
+
+
+class FolderCache(filebased.FileBasedCache):
+    def __init__(self, folder: Path, params: dict[str, Any]) -> None:
+        super().__init__(str(folder), params | {"OPTIONS": {"MAX_ENTRIES": 10_000}})
+        self.lock = FileLock(folder / "adding.lock")
+
+    def add(self, *args: Any, **kwargs: Any) -> bool:
+        with self.lock:  # The counters use `add` as their lock, and Django's is not atomic.
+            return super().add(*args, **kwargs)
+
+
+class RedisCache(redis.RedisCache):
+    """While Redis is down, counts in the data folder: signing in still works, and is limited."""
+
+    def __init__(self, url: str, params: dict[str, Any]) -> None:
+        # Celery and redis-py spell a socket's address differently.
+        url = url.replace("redis+socket://", "unix://").replace("virtual_host=", "db=")
+        options = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5}
+        super().__init__(url, params | {"OPTIONS": options})
+        self.folder = FolderCache(settings.DATA / "cache", params)
+        self.retry_at = 0.0
+
+    def add(self, *args: Any, **kwargs: Any) -> Any:
+        return self._either("add", *args, **kwargs)
+
+    def get(self, *args: Any, **kwargs: Any) -> Any:
+        return self._either("get", *args, **kwargs)
+
+    def set(self, *args: Any, **kwargs: Any) -> Any:
+        return self._either("set", *args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> Any:
+        return self._either("delete", *args, **kwargs)
+
+    def _either(self, method: str, *args: Any, **kwargs: Any) -> Any:
+        from redis import RedisError  # Slow to import, and most installations have no Redis.
+
+        if time.monotonic() >= self.retry_at:
+            try:
+                return getattr(super(), method)(*args, **kwargs)
+            except RedisError as cause:
+                logger.warning("Counting sign-in attempts in the data folder: %s", cause)
+                self.retry_at = time.monotonic() + SECONDS_TO_LEAVE_REDIS
+        return getattr(self.folder, method)(*args, **kwargs)
