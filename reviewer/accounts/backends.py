@@ -9,4 +9,7 @@ class PersonBackend(AuthenticationBackend):  # type: ignore[misc]
         """Reads the policy in the same query, so it applies at once and costs no page another."""
         required = Exists(SignInPolicy.objects.filter(require_code=True))
         people = Person.objects.filter(pk=user_id, is_active=True)
-        return people.annotate(code_is_required=required).first()
+        person = people.annotate(required=required).first()
+        if person:
+            person.code_is_required = person.required
+        return person

@@ -35,8 +35,12 @@ def works(token):
         ("reader", ""),
         ("reviewer", "READ_ANSWERS REVIEW"),
         ("librarian", "MANAGE_SOURCES"),
-        ("lead", "READ_ANSWERS REVIEW MANAGE_SOURCES RULE SEE_RESULTS MANAGE_ASSISTANTS"),
-        ("auditor", "READ_ANSWERS"),
+        (
+            "lead",
+            "READ_ANSWERS REVIEW MANAGE_SOURCES RULE RUN_QUEUE SIGN_OFF AUDIT SEE_RESULTS "
+            "MANAGE_ASSISTANTS",
+        ),
+        ("auditor", "READ_ANSWERS AUDIT"),
         ("admin", "ADMINISTER"),
     ],
 )
@@ -121,6 +125,10 @@ def test_an_assistant_starts_enforcing_at_standard_risk_for_everyone():
         "reviewers": "compliance",
         "mode": "enforce",
         "risk": "standard",
+        "risk_rules": [],
+        "sample_percent": 10,
+        "review_hours": None,
+        "lifetime_days": None,
     }
 
 

@@ -64,7 +64,7 @@ def _follow_provider(identity: Identity) -> Person | None:
         return None
     person = person or _newcomer(identity)
     groups = identity.groups if identity.roles else frozenset()
-    if (set(person.roles), person.group_names) == (identity.roles, groups | {EVERYONE}):
+    if (frozenset(person.roles), person.group_names) == (identity.roles, groups | {EVERYONE}):
         return person
     grant(person, roles=identity.roles, groups=groups)
     if not identity.roles:
