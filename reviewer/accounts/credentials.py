@@ -153,8 +153,9 @@ def end_links(actor: Actor, person: Person) -> None:
 
 
 def end_access(actor: Actor, person: Person) -> None:
-    """Ends their sessions, links and tokens for good. The caller locks and saves the person."""
+    """Ends their sessions, links and tokens for good. The caller holds the person's lock."""
     person.sign_outs += 1
+    person.save(update_fields=["sign_outs"])
     end_links(actor, person)
     revoke(actor, person.tokens.filter(is_revoked=False))
 

@@ -15,8 +15,13 @@ from reviewer.ledger.snapshots import record_settings
 from reviewer.refusals import Conflict, Invalid
 from spans.models import EVERYONE
 
-# SQLite cannot look inside a JSON list, but both databases can search its text.
-ACTIVE_ADMINS = Q(is_active=True, roles__icontains=f'"{Role.ADMIN}"')
+
+def holding(role: Role) -> Q:
+    # SQLite cannot look inside a JSON list, but both databases can search its text.
+    return Q(roles__icontains=f'"{role}"')
+
+
+ACTIVE_ADMINS = holding(Role.ADMIN) & Q(is_active=True)
 
 
 def valid_name(typed: str) -> str:
@@ -69,23 +74,26 @@ def change_person(
 ) -> Person:
     """Replaces whatever is given, and leaves the rest."""
     require(actor, Permission.ADMINISTER)
-    # With every admin, in one order, so that two of them cannot remove each other at once.
-    rows = Person.objects.filter(ACTIVE_ADMINS | Q(pk=person.pk)).order_by("pk")
-    admins = {row.pk: row for row in rows.select_for_update(no_key=True)}
-    person = admins.pop(person.pk)
+    person = locked_with_admins(person)
     was_admin = may(person, Permission.ADMINISTER)
     if person.sso_identity and (roles is not None or groups is not None):
         raise Conflict(f"{person.username} gets roles and groups from single sign-on.")
     grant(person, roles=roles, groups=groups)
     if active is not None:
         person.is_active = active
-    if was_admin and not admins and not may(person, Permission.ADMINISTER):
+    person.save()
+    if was_admin and not has_admin():
         raise Conflict(f"{person.username} is the last admin. Make someone else an admin first.")
     if active is False:
         end_access(actor, person)
-    person.save()
     record_settings(actor, person)
     return person
+
+
+def locked_with_admins(person: Person) -> Person:
+    """Locks every admin too, in one order, so that two cannot remove each other at once."""
+    rows = Person.objects.filter(ACTIVE_ADMINS | Q(pk=person.pk)).order_by("pk")
+    return {row.pk: row for row in rows.select_for_update(no_key=True)}[person.pk]
 
 
 def grant(person: Person, *, roles: Iterable[str] | None, groups: Iterable[str] | None) -> None:

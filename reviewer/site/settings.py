@@ -64,6 +64,7 @@ INSTALLED_APPS = [
 ]
 
 API_ROUTERS = [
+    "reviewer.accounts.administration.api.router",
     "reviewer.library.api.router",
     "reviewer.library.printed.router",
     "reviewer.library.uploads.api.router",

@@ -18,6 +18,7 @@ urlpatterns = [
     path("account/sign-in/", allauth.login, name="account_login"),
     path("account/sign-out/", allauth.logout, name="account_logout"),
     path("account/inactive/", allauth.account_inactive, name="account_inactive"),
+    path("admin/", include("reviewer.accounts.administration.urls")),
     path("webhooks/", include("reviewer.site.webhooks.urls")),
     path("jobs/", views.jobs, name="jobs"),
     path("jobs/<int:job_id>/retry/", views.retry_job, name="retry_job"),

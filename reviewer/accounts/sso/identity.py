@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from reviewer.accounts.sso.configuration import Configuration
+if TYPE_CHECKING:  # Commands import this, and pydantic would slow their start.
+    from reviewer.accounts.sso.configuration import Configuration
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Identity:
     authenticated_at: float | None
 
 
-def identity_from(claims: Mapping[str, Any], configuration: Configuration) -> Identity:
+def identity_from(claims: Mapping[str, Any], configuration: "Configuration") -> Identity:
     theirs = _strings(claims.get(configuration.groups_claim))
     grants = [grant for group, grant in configuration.mapping.items() if group in theirs]
     names = (claims.get(claim) for claim in (configuration.name_claim, "email", "name", "sub"))

@@ -22,9 +22,7 @@ from reviewer.refusals import Forbidden, NotFound
 if TYPE_CHECKING:
     from reviewer.accounts.sso.provider import Provider
 
-SESSION_LIFETIME = timedelta(
-    hours=12
-)  # The provider is asked only at sign-in.
+SESSION_LIFETIME = timedelta(hours=12)  # The provider is asked only at sign-in.
 CLOCK_SKEW_SECONDS = 30
 
 

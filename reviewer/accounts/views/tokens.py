@@ -2,11 +2,11 @@ from reviewer.accounts.actors import SignedInRequest
 from reviewer.accounts.credentials import issue_token, live_tokens, revoke_token
 from reviewer.accounts.forms import TokenForm, refusals_shown_on
 from reviewer.accounts.models import Assistant, Person
-from reviewer.schemas import Input, parse
+from reviewer.schemas import Input, parse_query
 
 
 class Revocation(Input):
-    revoke_token: int
+    revoke_token: int | None = None
 
 
 def token_panel(request: SignedInRequest, holder: Person | Assistant) -> dict[str, object]:
@@ -19,7 +19,6 @@ def token_panel(request: SignedInRequest, holder: Person | Assistant) -> dict[st
         with refusals_shown_on(form):
             secret = issue_token(actor=actor, holder=holder, name=form.cleaned_data["token_name"])
             form = TokenForm()
-    if revoked := request.POST.get("revoke_token"):
-        token_id = parse(Revocation, {"revoke_token": revoked}).revoke_token
+    if token_id := parse_query(Revocation, request.POST).revoke_token:
         revoke_token(actor=actor, holder=holder, token_id=token_id)
     return {"token_form": form, "new_token": secret, "tokens": live_tokens(actor, holder)}

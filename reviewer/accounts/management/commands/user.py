@@ -2,11 +2,14 @@ from argparse import BooleanOptionalAction
 from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
+from django.db import transaction
 
 from reviewer.accounts.actors import OPERATOR
+from reviewer.accounts.authenticators import reset_authenticator
 from reviewer.accounts.credentials import issue_link
 from reviewer.accounts.models import Person, Role
 from reviewer.accounts.people import add_person, change_person, person_named
+from reviewer.accounts.sso.admission import disconnect
 
 
 class Command(BaseCommand):
@@ -24,7 +27,10 @@ class Command(BaseCommand):
             verb.add_argument("--role", action="append", choices=Role.values, required=verb is add)
             verb.add_argument("--group", action="append")
         change.add_argument("--active", action=BooleanOptionalAction)
+        change.add_argument("--reset-authenticator", action="store_true", help="for a lost phone")
+        change.add_argument("--local", action="store_true", help="disconnect single sign-on")
 
+    @transaction.atomic
     def handle(self, *, verb: str, name: str = "", **options: Any) -> None:
         if verb == "list":
             for person in Person.objects.order_by("username"):
@@ -36,6 +42,10 @@ class Command(BaseCommand):
         else:
             person = person_named(name)
         if verb == "set":
+            if options["local"]:
+                disconnect(actor=OPERATOR, person=person)
+            if options["reset_authenticator"]:
+                reset_authenticator(actor=OPERATOR, person=person)
             person = change_person(
                 actor=OPERATOR, person=person, roles=roles, groups=groups, active=options["active"]
             )
