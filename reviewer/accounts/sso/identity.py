@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:  # Commands import this, and pydantic would slow their start.
     from reviewer.accounts.sso.configuration import Configuration
 
+CLOCK_SKEW_SECONDS = 30
+
 
 @dataclass(frozen=True)
 class Identity:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import jwt
+from allauth.socialaccount.adapter import get_adapter
 from allauth.socialaccount.models import SocialApp
 from allauth.socialaccount.providers.oauth2.client import OAuth2Error
 from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
@@ -19,7 +21,7 @@ from django.urls import reverse
 from requests import RequestException
 
 from reviewer.accounts.sso.configuration import Configuration, is_secure
-from reviewer.accounts.sso.identity import Identity, identity_from
+from reviewer.accounts.sso.identity import CLOCK_SKEW_SECONDS, Identity, identity_from
 from reviewer.refusals import Forbidden, Refusal
 
 logger = logging.getLogger(__name__)
@@ -73,23 +75,41 @@ class Provider(OpenIDConnectProvider):  # type: ignore[misc]
         found = self.endpoints.openid_config
         if found["issuer"].rstrip("/") != self.configuration.issuer.rstrip("/"):
             raise OAuth2Error(f"The provider's issuer is {found['issuer']}")
-        if not all(is_secure(found[name]) for name in ("token_endpoint", "jwks_uri")):
+        used = ("authorization_endpoint", "token_endpoint", "jwks_uri", "userinfo_endpoint")
+        if not all(is_secure(found[name]) for name in used if name in found):
             raise OAuth2Error("The provider's endpoints must use https")
 
     def _claims(self, state: dict[str, Any]) -> dict[str, Any]:
         client = self.endpoints.get_client(self.request, self.app)
         tokens = client.get_access_token(self.request.GET["code"], state["pkce_code_verifier"])
-        # This checks the signature, issuer, audience and expiry, but not the nonce.
-        claims: dict[str, Any] = self.endpoints._decode_id_token(self.app, tokens["id_token"])
-        if claims.get("nonce") != state["nonce"] or not claims["sub"]:
+        claims = self._verified(tokens["id_token"])
+        if claims["nonce"] != state["nonce"] or not claims["sub"]:
             raise OAuth2Error("The ID token is for another sign-in")
         wanted = {self.configuration.groups_claim, self.configuration.name_claim}
-        if wanted <= claims.keys() or "userinfo_endpoint" not in self.endpoints.openid_config:
+        address = self.endpoints.openid_config.get("userinfo_endpoint")
+        if wanted <= claims.keys() or not address:
             return claims
-        details = self.endpoints._fetch_user_info(tokens["access_token"])
+        details = _fetch(address, headers={"Authorization": f"Bearer {tokens['access_token']}"})
         if details["sub"] != claims["sub"]:
             raise OAuth2Error("The user info is about someone else")
         return {name: details[name] for name in wanted | {"email"} if name in details} | claims
+
+    def _verified(self, id_token: str) -> dict[str, Any]:
+        """allauth would skip the signature, or else allow for no drift between the clocks."""
+        discovered = self.endpoints.openid_config
+        named = jwt.get_unverified_header(id_token).get("kid")
+        for key in jwt.PyJWKSet.from_dict(_fetch(discovered["jwks_uri"])).keys:
+            if named in (None, key.key_id) and key.public_key_use != "enc":
+                return jwt.decode(
+                    id_token,
+                    key,
+                    algorithms=[key.algorithm_name],
+                    audience=self.app.client_id,
+                    issuer=discovered["issuer"],
+                    leeway=CLOCK_SKEW_SECONDS,
+                    options={"require": ["exp", "iat", "sub", "nonce"]},
+                )
+        raise OAuth2Error("The ID token names an unknown key")
 
 
 class Endpoints(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
@@ -104,12 +124,19 @@ class Endpoints(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
         return f"{settings.PUBLIC_URL}{reverse('accounts:sso_callback')}"
 
 
+def _fetch(address: str, headers: dict[str, str] | None = None) -> dict[str, Any]:
+    with get_adapter().get_requests_session() as session:
+        response = session.get(address, headers=headers)
+    response.raise_for_status()
+    return dict(response.json())
+
+
 @contextmanager
 def _failures_reported() -> Iterator[None]:
     try:
         yield
-    except (OAuth2Error, RequestException, KeyError) as cause:
-        logger.warning("Single sign-on failed: %.300r (%r)", cause, cause.__cause__)
+    except (OAuth2Error, RequestException, jwt.PyJWTError, KeyError) as cause:
+        logger.warning("Single sign-on failed: %.300r", cause)
         raise ProviderFailed(
             "The sign-in provider could not be reached, or its reply did not check out. "
             "The server's log has the cause."

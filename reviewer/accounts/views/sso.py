@@ -16,14 +16,13 @@ from reviewer.accounts.limits import count_attempt
 from reviewer.accounts.sessions import next_path
 from reviewer.accounts.sso import admission
 from reviewer.accounts.sso.configuration import configuration
-from reviewer.accounts.sso.identity import Identity
+from reviewer.accounts.sso.identity import CLOCK_SKEW_SECONDS, Identity
 from reviewer.refusals import Forbidden, NotFound
 
 if TYPE_CHECKING:
     from reviewer.accounts.sso.provider import Provider
 
 SESSION_LIFETIME = timedelta(hours=12)  # The provider is asked only at sign-in.
-CLOCK_SKEW_SECONDS = 30
 
 
 @login_not_required
