@@ -7,13 +7,12 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from reviewer.accounts.actors import Actor
 from reviewer.answers.models import Citation, Claim
 from reviewer.answers.scope import Scope, answers_for_results
-from reviewer.answers.status import State
-from reviewer.review.models import Decision, Lane, Reason, Verdict
+from reviewer.review.models import Decision, Reason
 from reviewer.support.kinds import Kind
 
 BATCH = 500
@@ -61,15 +60,7 @@ class Case:
 
 
 def rejections(actor: Actor, wanted: CaseFilter) -> QuerySet[Decision]:
-    later_ruling = Decision.objects.standing().filter(
-        claim=OuterRef("claim"), lane=Lane.ESCALATED, number__gt=OuterRef("number")
-    )
-    found = Decision.objects.standing().filter(
-        ~Exists(later_ruling),
-        verdict=Verdict.REJECT,
-        claim__standing__state=State.REJECTED,  # Not while a second review is awaited.
-        answer__in=answers_for_results(actor, wanted),
-    )
+    found = Decision.objects.rejections().filter(answer__in=answers_for_results(actor, wanted))
     if wanted.reason:
         found = found.filter(reason=wanted.reason)
     if wanted.kind:

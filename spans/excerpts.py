@@ -111,6 +111,12 @@ def load_excerpts(
     ]
 
 
+def load_lines(version_id: UUID) -> list[Line]:
+    """All of a version."""
+    spans = Span.objects.filter(version=version_id).order_by("start")
+    return [Line(*row) for row in spans.values_list(*Line._fields)]
+
+
 def stretches(
     text: str, mark: Range, underline: Range | None = None, *, offset: int = 0
 ) -> list[Stretch]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from hashlib import sha256
 
 import orjson
 from django.utils import timezone
@@ -50,7 +49,6 @@ def build_index(version: Version, data: bytes) -> Index:
             version_id=version.id,
             indexed_at=timezone.now(),
             extractor=extracted.extractor,
-            reading_sha256=_digest_of_reading(version, extracted),
             pages=extracted.pages,
             pages_without_text=without_text,
             ocr_pages=extracted.ocr_pages,
@@ -65,13 +63,6 @@ def build_index(version: Version, data: bytes) -> Index:
         spans=spans,
         entries=search_entries(version, extracted, spans),
     )
-
-
-def _digest_of_reading(version: Version, extracted: Extracted) -> str:
-    """Equal for two versions only if a reader could not tell them apart."""
-    has_pictures = any(part.kind in ("image", "page_without_text") for part in extracted.set_aside)
-    reading = [extracted.text, extracted.blocks, version.sha256 if has_pictures else None]
-    return sha256(_json_rows(reading).encode()).hexdigest()
 
 
 def _pages(version: Version, extracted: Extracted) -> list[Page]:

@@ -52,6 +52,7 @@ class Document(models.Model):
     readership = models.ForeignKey(Readership, models.PROTECT, related_name="+")
     review_by = models.DateField(null=True)
     withdrawn_at = models.DateTimeField(null=True)
+    past_withdrawals = models.JSONField(default=list, help_text="When each began and ended.")
 
     objects = DocumentQuerySet.as_manager()
 
@@ -74,6 +75,7 @@ class Document(models.Model):
             "groups": self.group_names,
             "review_by": self.review_by and self.review_by.isoformat(),
             "withdrawn_at": self.withdrawn_at and self.withdrawn_at.astimezone(UTC).isoformat(),
+            "past_withdrawals": self.past_withdrawals,
         }
 
 
@@ -118,7 +120,6 @@ class Extraction(Fact):
     indexed_at = models.DateTimeField()
     error = models.TextField(blank=True)
     extractor = models.CharField(max_length=100, blank=True)
-    reading_sha256 = models.CharField(max_length=64, blank=True)
     pages = models.PositiveIntegerField(null=True)
     pages_without_text = models.JSONField(default=list)
     ocr_pages = models.JSONField(default=list)
@@ -165,6 +166,18 @@ class Span(Fact):
 
     class Meta:
         constraints = [models.UniqueConstraint("version", "start", name="span_start")]
+
+
+class Comparison(Fact):
+    """What became of each span of one version in another. "Old" is the one that is followed."""
+
+    old = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    new = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    compared_at = models.DateTimeField()
+    alignment = models.TextField(help_text="As `Alignment.dump` writes it.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("new", "old", name="compared_once")]
 
 
 class SearchEntry(models.Model):

@@ -12,7 +12,7 @@ from spans.extraction.decoding import decode
 from spans.extraction.result import SourceRun
 from spans.lines import Range
 from spans.models import Content, Span
-from spans.quotes import Haystack, fold
+from spans.quotes import Haystack
 
 
 class Sentence(NamedTuple):
@@ -45,13 +45,6 @@ class VersionText:
         last = bisect_left(self._sentences, end, key=lambda sentence: sentence.start)
         return self._sentences[first:last]
 
-    def survives_in(self, other: "VersionText", start: int, end: int) -> bool:
-        """Whether each sentence that the range touches is still a whole sentence of `other`."""
-        return all(self._words(s) in other._wordings for s in self.sentences_in(start, end))
-
-    def _words(self, sentence: Sentence) -> str:
-        return fold(self.text[sentence.start : sentence.end])
-
     @cached_property
     def _source(self) -> tuple[str, list[SourceRun]]:
         """Of a format that people split as it is. A PDF or a Word file is read first."""
@@ -63,10 +56,6 @@ class VersionText:
             return "", []
         rows = orjson.loads(content.values_list("source_runs", flat=True).get())
         return decode(originals.read(sha256))[0], [SourceRun(*row) for row in rows]
-
-    @cached_property
-    def _wordings(self) -> frozenset[str]:
-        return frozenset(map(self._words, self._sentences))
 
 
 version_text = lru_cache(maxsize=64)(VersionText)

@@ -1,4 +1,4 @@
-"""Which version of a document is in force, and what that means for a citation."""
+"""Which version of a document is in force when."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -12,18 +12,6 @@ from spans.models import Document, Version
 
 # Outside the years that a date may have.
 ALWAYS, FOREVER = datetime(1800, 1, 1, tzinfo=UTC), datetime(4000, 1, 1, tzinfo=UTC)
-
-
-class Freshness(models.TextChoices):
-    CURRENT = "current", "Current"
-    UNCHANGED = "unchanged", "Unchanged in the version in force"
-    UNKNOWN = "unknown", "Not in the library: freshness unknown"
-    WITHDRAWN = "withdrawn", "The source was withdrawn"
-    CHECKING = "checking", "Not the version in force: not compared yet"
-
-    @property
-    def is_good(self) -> bool:
-        return self in (Freshness.CURRENT, Freshness.UNCHANGED, Freshness.UNKNOWN)
 
 
 class Standing(models.TextChoices):
@@ -80,17 +68,25 @@ class Timeline:
             return Standing.WITHDRAWN
         return Standing.IN_FORCE if version in due else Standing.FUTURE
 
-    def freshness(self, cited: Version, moment: datetime) -> Freshness:
-        """Read afresh each time, so a date passing at midnight needs no write to take effect."""
-        in_force = self.in_force(moment)
-        # Whatever the moment: the clock that dated the withdrawal may be ahead of this one.
-        if self.document.withdrawn_at or (in_force is None and cited.is_void):
-            return Freshness.WITHDRAWN
-        if in_force == cited:
-            return Freshness.CURRENT
-        if in_force and in_force.is_ready and _same_text(cited, in_force):
-            return Freshness.UNCHANGED
-        return Freshness.CHECKING
+    def upcoming(self, moment: datetime) -> list[Version]:
+        """Those that are going to be in force, the next one first."""
+        later = [pk for pk, (since, _) in self.tenures.items() if since > moment]
+        return [self.by_id[pk] for pk in reversed(later)]
+
+    def from_now_on(self, moment: datetime) -> list[Version]:
+        return [self.by_id[pk] for pk, (_, until) in self.tenures.items() if until > moment]
+
+    def changed_at(self, moment: datetime) -> datetime:
+        """When what is in force last changed, as far as anyone could know at the time."""
+        moments = [version.voiding.voided_at for version in self.versions if version.is_void]
+        if in_force := self.in_force(moment):
+            moments += [in_force.uploaded_at, in_force.effective_from or ALWAYS]
+        return self.document.withdrawn_at or max(moments, default=moment)
+
+    def was_withdrawn(self, moment: datetime) -> bool:
+        """Before it was reinstated."""
+        periods = (map(datetime.fromisoformat, each) for each in self.document.past_withdrawals)
+        return any(since <= moment < until for since, until in periods)
 
 
 def load_timelines(document_ids: Iterable[int]) -> dict[int, Timeline]:
@@ -99,7 +95,3 @@ def load_timelines(document_ids: Iterable[int]) -> dict[int, Timeline]:
     for version in versions.select_related("document", "extraction", "voiding"):
         by_document[version.document].append(version)
     return {document.pk: Timeline(document, its_own) for document, its_own in by_document.items()}
-
-
-def _same_text(one: Version, other: Version) -> bool:
-    return one.extraction.reading_sha256 == other.extraction.reading_sha256

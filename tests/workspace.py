@@ -99,6 +99,7 @@ def person(name, *roles, groups=("compliance",)):
 
 
 def assistant(name, *, reviewers="compliance", **settings):
+    settings.setdefault("sample_percent", 0)  # Chance has no place in a test.
     return Sender(add_assistant(actor=OPERATOR, name=name, reviewers=reviewers, **settings))
 
 

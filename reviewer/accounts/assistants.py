@@ -1,16 +1,23 @@
 """Actions on assistants."""
 
-from collections.abc import Iterable
+from typing import Annotated, Any
 
 from django.db import transaction
+from django.dispatch import Signal
+from pydantic import Field
 
 from reviewer.accounts.actors import Actor, Permission, require
 from reviewer.accounts.groups import ensure_groups
 from reviewer.accounts.models import Assistant, Mode, Risk
 from reviewer.accounts.people import name_pattern, valid_name
+from reviewer.accounts.risk_rules import MOST_RULES, RiskRule
 from reviewer.ledger.snapshots import record_settings
 from reviewer.refusals import Conflict, Invalid
+from reviewer.schemas import Input, Name, parse
 from spans.models import EVERYONE
+
+# Sent inside the transaction, with `assistant` and the names of the settings that `changed`.
+assistant_changed = Signal()
 
 
 def assistant_named(name: str) -> Assistant:
@@ -19,52 +26,53 @@ def assistant_named(name: str) -> Assistant:
     raise Invalid(f"No assistant is called {name!r}. Add it with `claimdesk assistant add`.")
 
 
+class Terms(Input):
+    """The settings of an assistant. Any that is not given stays as it is."""
+
+    reviewers: Name = ""
+    groups: list[Name] = []
+    user_groups: list[Name] = []
+    mode: Mode = Mode.ENFORCE
+    risk: Risk = Risk.STANDARD
+    risk_rules: Annotated[list[RiskRule], Field(max_length=MOST_RULES)] = []
+    sample_percent: Annotated[int, Field(ge=0, le=100)] = 10
+    review_hours: Annotated[int, Field(ge=1, le=8760)] | None = None
+    lifetime_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+
+
 @transaction.atomic
-def add_assistant(
-    *,
-    actor: Actor,
-    name: str,
-    reviewers: str,
-    groups: Iterable[str] = (),
-    user_groups: Iterable[str] = (),
-    mode: str = Mode.ENFORCE,
-    risk: str = Risk.STANDARD,
-) -> Assistant:
+def add_assistant(*, actor: Actor, name: str, reviewers: str, **terms: object) -> Assistant:
     require(actor, Permission.MANAGE_ASSISTANTS)
     name = valid_name(name)
     if Assistant.objects.filter(name__iregex=name_pattern(name)).exists():
         raise Conflict(f"An assistant is already called {name!r}.")
     (reviewing_group,) = ensure_groups([reviewers])
     assistant = Assistant.objects.create(name=name, reviewers=reviewing_group)
-    return change_assistant(
-        actor=actor,
-        assistant=assistant,
-        groups=groups,
-        user_groups=user_groups,
-        mode=mode,
-        risk=risk,
-    )
+    _apply(assistant, parse(Terms, terms).model_dump(mode="json", exclude={"reviewers"}))
+    record_settings(actor, assistant)
+    if assistant.lifetime_days:
+        assistant_changed.send(Assistant, assistant=assistant, changed={"lifetime_days"})
+    return assistant
 
 
 @transaction.atomic
-def change_assistant(
-    *,
-    actor: Actor,
-    assistant: Assistant,
-    groups: Iterable[str] | None = None,
-    user_groups: Iterable[str] | None = None,
-    mode: str | None = None,
-    risk: str | None = None,
-) -> Assistant:
-    """Replaces whatever is given. Answers already sent keep the mode and risk they had."""
+def change_assistant(*, actor: Actor, assistant: Assistant, **terms: object) -> Assistant:
+    """Answers already sent keep the reviewers, mode and risk that they had."""
     require(actor, Permission.MANAGE_ASSISTANTS)
-    assistant = Assistant.objects.select_for_update(no_key=True).get(pk=assistant.pk)
-    if groups is not None:
-        assistant.groups.set(ensure_groups([EVERYONE, *groups]))
-    if user_groups is not None:
-        assistant.user_groups.set(ensure_groups([EVERYONE, *user_groups]))
-    assistant.mode = Mode(mode or assistant.mode).value
-    assistant.risk = Risk(risk or assistant.risk).value
-    assistant.save()
-    record_settings(actor, assistant)
+    given = parse(Terms, terms).model_dump(mode="json", exclude_unset=True)
+    locked = Assistant.objects.select_for_update(no_key=True).filter(pk=assistant.pk)
+    before, assistant = locked.get().recorded_settings(), locked.get()
+    _apply(assistant, given)
+    if changed := {x for x, value in assistant.recorded_settings().items() if value != before[x]}:
+        assistant_changed.send(Assistant, assistant=assistant, changed=changed)
+        record_settings(actor, assistant)
     return assistant
+
+
+def _apply(assistant: Assistant, terms: dict[str, Any]) -> None:
+    for name, value in terms.items():
+        if name in ("groups", "user_groups"):
+            getattr(assistant, name).set(ensure_groups([EVERYONE, *value]))
+        else:
+            setattr(assistant, name, ensure_groups([value])[0] if name == "reviewers" else value)
+    assistant.save()

@@ -32,23 +32,19 @@ def visible_answers(actor: Actor) -> QuerySet[Answer]:
     return answers.filter(state__audience__in=audiences_of(actor))
 
 
-def access_answer(actor: Actor, answer_id: UUID) -> Dossier:
-    return _only(visible_answers(actor).filter(pk=answer_id), "answer")
+def access_answer(actor: Actor, answer_id: UUID, *, lock: bool = False) -> Dossier:
+    return _only(visible_answers(actor).filter(pk=answer_id), "answer", lock=lock)
 
 
 def access_claim(actor: Actor, claim_id: UUID, *, lock: bool = False) -> Dossier:
-    answers = visible_answers(actor).filter(claims=claim_id)
-    if not lock:
-        return _only(answers, "claim")
-    locked = answers.select_for_update(of=["state"], no_key=True)
-    try:
-        return _only(locked, "claim")
-    except NotFound:
-        # Whoever held the lock may have moved the answer to an audience newer than that query.
-        return _only(locked.all(), "claim")
+    return _only(visible_answers(actor).filter(claims=claim_id), "claim", lock=lock)
 
 
-def _only(answers: QuerySet[Answer], what: str) -> Dossier:
-    if found := list(answers):
-        return load_dossiers(found)[0]
-    raise NotFound(what)
+def _only(answers: QuerySet[Answer], what: str, *, lock: bool) -> Dossier:
+    if lock:
+        locked = answers.select_for_update(of=["state"], no_key=True)
+        # Whoever held the lock may have moved the answer to an audience newer than the query.
+        answers = locked or locked.all()
+    if not answers:
+        raise NotFound(what)
+    return load_dossiers(list(answers))[0]

@@ -16,7 +16,8 @@ def needed_readerships(reviewers: str, of_documents: Iterable[str]) -> frozenset
 def freeze_readerships(*, to_change_them: bool = False) -> None:
     """Until the transaction ends, nobody else regroups a document. Take it before any other lock.
 
-    Without it, an answer stored during a regrouping could keep the wider audience for good.
+    Without it, an answer stored during a regrouping could keep the wider audience for good, and
+    one stored during a revision could be missed by the job that requeues its claims.
     """
     if connection.vendor == "postgresql":  # SQLite has one writer at a time anyway.
         function = "pg_advisory_xact_lock" if to_change_them else "pg_advisory_xact_lock_shared"

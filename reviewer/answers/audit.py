@@ -10,7 +10,7 @@ ANSWER_SUBMITTED = action(
     Covers(Answer),
     Covers(Source, "answer_id"),
     Covers(Claim, "answer_id"),
-    Covers(Citation, "answer_id", only=Q(decision_id=None)),
+    Covers(Citation, "answer_id", only=Q(decision_id=None, replaces_id=None)),
 )
 
 

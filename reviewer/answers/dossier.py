@@ -7,13 +7,24 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
+import orjson
 from django.utils import timezone
 
+from reviewer.accounts.risk_rules import RiskRule, Subject, rule_that_raises
 from reviewer.answers.audiences import needed_readerships
 from reviewer.answers.models import Answer, Citation, Claim, Violation
 from reviewer.answers.status import State
+from spans.freshness import (
+    Alignments,
+    Followed,
+    Freshness,
+    Pair,
+    follow,
+    load_alignments,
+    pairs_for,
+)
 from spans.models import Document, Version
-from spans.timeline import Freshness, Timeline, load_timelines
+from spans.timeline import Timeline, load_timelines
 
 
 class Breach(NamedTuple):
@@ -41,14 +52,15 @@ class Entry:
 
     @property
     def evidence(self) -> list[Citation]:
-        """What the claim now stands on: what was attached to accept it, or else what it cited."""
-        accepted_by = self.claim.standing.decision_id if self.state == State.ACCEPTED else None
-        return self.attached_by(accepted_by) or self.cited
+        """What the claim now stands on: what was attached to approve it, or else what it cited."""
+        return self.attached_by(self.claim.standing.basis_id)
 
     @property
     def violations(self) -> list[Breach]:
         """Those that no decision has resolved."""
-        return [] if self.state == State.NOT_A_CLAIM else breaches(self.evidence)
+        if self.state == State.NOT_A_CLAIM or self.claim.number == Claim.DECLINE:
+            return []
+        return breaches(self.evidence)
 
 
 def breaches(citations: Sequence[Citation]) -> list[Breach]:
@@ -62,9 +74,23 @@ def breaches(citations: Sequence[Citation]) -> list[Breach]:
 class Dossier:
     answer: Answer
     entries: list[Entry]
-    timelines: dict[int, Timeline]
+    timelines: dict[int, Timeline] = field(default_factory=dict)
+    alignments: Alignments = field(default_factory=dict)
     # One moment for all that is read from it, so a screen and its signature cannot disagree.
     as_of: datetime = field(default_factory=timezone.now)
+
+    @property
+    def claims(self) -> list[Entry]:
+        """Those that the assistant made."""
+        return [] if self.answer.is_declined else self.entries
+
+    @property
+    def citations(self) -> list[Citation]:
+        return [citation for entry in self.entries for citation in entry.citations]
+
+    @property
+    def text(self) -> str:
+        return self.answer.prose or " ".join(entry.claim.text for entry in self.claims)
 
     def entry(self, claim_id: UUID) -> Entry:
         return next(entry for entry in self.entries if entry.claim.id == claim_id)
@@ -83,17 +109,57 @@ class Dossier:
         document = self.document(citation)
         return self.timelines[document.pk].in_force(self.as_of) if document else None
 
-    def freshness(self, citation: Citation) -> Freshness | None:
+    def follow(self, citation: Citation, moment: datetime | None = None) -> Followed | None:
         """None for a citation that led to no passage."""
         if citation.range is None:
             return None
-        if version := self.version(citation):
-            return self.timelines[version.document_id].freshness(version, self.as_of)
-        return Freshness.UNKNOWN
+        if (version := self.version(citation)) is None:
+            return Followed(Freshness.UNKNOWN)
+        timeline = self.timelines[version.document_id]
+        return follow(timeline, version, citation.range, moment or self.as_of, self.alignments)
+
+    def freshness(self, citation: Citation) -> Freshness | None:
+        followed = self.follow(citation)
+        return followed.freshness if followed else None
+
+    def changes_on(self, citation: Citation) -> datetime | None:
+        """When a version that is waiting will make this passage stale."""
+        if citation.version_id is None or citation.document_id is None:
+            return None
+        for version in self.timelines[citation.document_id].upcoming(self.as_of):
+            followed = self.follow(citation, version.effective_from)
+            if followed and followed.freshness.is_outdated:
+                return version.effective_from
+        return None
+
+    @property
+    def pairs(self) -> dict[Pair, int]:
+        """The comparisons that its citations need, each with its document."""
+        cited = {(c.document_id, c.version_id) for c in self.citations}
+        return {
+            pair: document
+            for document, version in cited
+            if document and version
+            for pair in pairs_for(self.timelines[document], [version], self.as_of)
+        }
+
+    @property
+    def uncompared(self) -> set[int]:
+        return {document for pair, document in self.pairs.items() if pair not in self.alignments}
+
+    def rule_that_raises(self, risk: str) -> RiskRule | None:
+        if not (rules := self.answer.assistant.risk_rules):
+            return None
+        subject = Subject(
+            documents={document.key for c in self.citations if (document := self.document(c))},
+            kinds={entry.claim.kind for entry in self.claims},
+            metadata=orjson.loads(self.answer.metadata),
+        )
+        return rule_that_raises(risk, rules, subject)
 
     @property
     def document_ids(self) -> set[int]:
-        return {c.document_id for entry in self.entries for c in entry.citations if c.document_id}
+        return {citation.document_id for citation in self.citations if citation.document_id}
 
     @property
     def readerships(self) -> frozenset[str]:
@@ -105,12 +171,31 @@ class Dossier:
 def load_dossiers(answers: Sequence[Answer]) -> list[Dossier]:
     ids = [answer.id for answer in answers]
     claims = Claim.objects.filter(answer__in=ids).select_related("standing").order_by("number")
-    citations = list(Citation.objects.filter(answer__in=ids).order_by("pk"))
-    timelines = load_timelines(c.document_id for c in citations if c.document_id is not None)
+    # A passage that was matched later takes the place of the citation as it was sent.
+    citations = {
+        c.replaces_id or c.id: c
+        for c in sorted(Citation.objects.filter(answer__in=ids), key=_order)
+    }
 
     by_claim, entries = defaultdict(list), defaultdict(list)
-    for citation in citations:
+    for citation in citations.values():
         by_claim[citation.claim_id].append(citation)
     for claim in claims:
         entries[claim.answer_id].append(Entry(claim, by_claim[claim.id]))
-    return [Dossier(answer, entries[answer.id], timelines) for answer in answers]
+    dossiers = [Dossier(answer, entries[answer.id]) for answer in answers]
+    read_library(dossiers, timezone.now())
+    return dossiers
+
+
+def read_library(dossiers: Sequence[Dossier], moment: datetime) -> None:
+    """Gives the dossiers what they need to know of the documents that they cite."""
+    timelines = load_timelines(pk for dossier in dossiers for pk in dossier.document_ids)
+    for dossier in dossiers:
+        dossier.timelines, dossier.as_of = timelines, moment
+    alignments = load_alignments({pair for dossier in dossiers for pair in dossier.pairs})
+    for dossier in dossiers:
+        dossier.alignments = alignments
+
+
+def _order(citation: Citation) -> tuple[bool, UUID]:
+    return citation.replaces_id is not None, citation.id

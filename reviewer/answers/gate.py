@@ -11,6 +11,8 @@ from reviewer.answers.entitlement import Entitlements
 from reviewer.answers.inputs import CitationIn
 from reviewer.answers.models import Answer, Citation, Precision, Source, Violation
 from reviewer.answers.shelf import Shelf
+from spans.comparison import Fate
+from spans.freshness import alignment_of
 from spans.lines import Range
 from spans.models import Document, Version
 from spans.quotes import Haystack, choose
@@ -203,16 +205,19 @@ class Gate:
                 "None of the asker's groups may read the document. Their groups are those in "
                 "requester.groups, and the assistant's user groups.",
             )
-        in_force = self.shelf.timelines[version.document_id].in_force(occasion.moment)
-        if in_force is None:
+        timeline = self.shelf.timelines[version.document_id]
+        in_force = timeline.in_force(occasion.moment)
+        if in_force is None or timeline.was_withdrawn(occasion.moment):
             raise Violated(Violation.SOURCE_CHANGED, "No version of the document was in force.")
         if in_force == version or not in_force.is_ready:
             return  # With nothing to compare yet, freshness holds the release.
-        if not version_text(version.id).survives_in(version_text(in_force.id), *citation.range):
+        fate = alignment_of(version.id, in_force.id).follow(*citation.range).fate
+        if fate in (Fate.EDITED, Fate.REMOVED):
+            difference = "words it differently" if fate == Fate.EDITED else "does not have it"
             raise Violated(
                 Violation.SOURCE_CHANGED,
                 f"The passage is from version {version.number}. Version {in_force.number} was in "
-                "force, and does not have the same words.",
+                f"force, and {difference}.",
             )
 
 

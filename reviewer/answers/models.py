@@ -1,10 +1,11 @@
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
+from datetime import datetime, timedelta
 from hashlib import sha256
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 
-from reviewer.accounts.models import Assistant, Mode, Risk
+from reviewer.accounts.models import Assistant, Mode, Person, Risk
 from reviewer.answers.status import State, Status
 from spans.facts import Fact
 from spans.models import Document, Group, Readership, Version
@@ -46,7 +47,15 @@ class Answer(Fact):
     reviewers = models.ForeignKey(Group, models.PROTECT, related_name="+", db_index=False)
     mode = models.CharField(max_length=10, choices=Mode)
     risk = models.CharField(max_length=10, choices=Risk)
+    risk_reason = models.TextField(blank=True, help_text="Why it is above the assistant's.")
     passed_gate = models.BooleanField()
+    is_declined = models.BooleanField()
+    is_sampled = models.BooleanField(help_text="Drawn for a review that it did not need.")
+    # For a corrected answer.
+    corrects = models.OneToOneField("self", models.PROTECT, null=True, related_name="correction")
+    issued_by = models.ForeignKey(
+        Person, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint("assistant", "external_id", name="external_id")]
@@ -54,6 +63,16 @@ class Answer(Fact):
     @property
     def is_blocked(self) -> bool:
         return self.mode == Mode.ENFORCE and not self.passed_gate
+
+    @property
+    def expires_at(self) -> datetime | None:
+        days = self.assistant.lifetime_days
+        return self.answered_at + timedelta(days=days) if days else None
+
+    @property
+    def shown_suggestions(self) -> list[str]:
+        """They have no evidence, so they go once the risk is raised."""
+        return list(self.suggestions) if self.state.risk == Risk.LOW else []
 
 
 class Source(Fact):
@@ -69,6 +88,10 @@ class Source(Fact):
 
 
 class Claim(Fact):
+    """A declined answer that is sampled has one too: that the sources do not answer it."""
+
+    DECLINE = 0  # That one's number.
+
     answer = models.ForeignKey(Answer, models.PROTECT, related_name="claims")
     number = models.PositiveSmallIntegerField()
     text = models.TextField()
@@ -82,6 +105,7 @@ class Citation(Fact):
     answer = models.ForeignKey(Answer, models.PROTECT, related_name="citations")
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="citations", db_index=False)
     decision_id = models.UUIDField(null=True, help_text="Set when a reviewer attached it.")
+    replaces_id = models.UUIDField(null=True, help_text="One whose passage was matched later.")
     # Also set for a document that the assistant may not read: the claim may hold its words.
     document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
     version = models.ForeignKey(
@@ -104,6 +128,11 @@ class Citation(Fact):
                 fields=["decision_id"],
                 condition=models.Q(decision_id__isnull=False),
                 name="attached",
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                "replaces_id", condition=models.Q(replaces_id__isnull=False), name="matched_once"
             )
         ]
 
@@ -142,18 +171,60 @@ class Audience(models.Model):
         return sha256(";".join(sorted(readerships)).encode()).hexdigest()
 
 
-class AnswerState(models.Model):
-    """Follows from the facts. Its row is also the lock that every review action takes."""
+class Derived(models.Model):
+    """State, which follows from facts. It knows what was saved, so only changes are written."""
+
+    saved: dict[str, Any] = {}  # Empty for a new row.
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def from_db(
+        cls, db: str | None, field_names: Collection[str], values: Collection[Any], **more: Any
+    ) -> Self:
+        row = super().from_db(db, field_names, values, **more)
+        row.saved = dict(zip(field_names, values, strict=True))
+        return row
+
+    @property
+    def has_changed(self) -> bool:
+        return not self.saved or any(getattr(self, x) != was for x, was in self.saved.items())
+
+    def mark_saved(self) -> None:
+        self.saved = {each.attname: getattr(self, each.attname) for each in self._meta.fields}
+
+
+class AnswerState(Derived):
+    """Its row is also the lock that every review action takes."""
 
     answer = models.OneToOneField(Answer, models.PROTECT, primary_key=True, related_name="state")
     audience = models.ForeignKey(Audience, models.PROTECT, related_name="+")
     status = models.CharField(max_length=20, choices=Status)
+    risk = models.CharField(max_length=10, choices=Risk, help_text="With any later raise.")
+    is_retired = models.BooleanField(default=False)
+    replaced_by_id = models.UUIDField(null=True)
+    # As of its last checkpoint. Release reads none of the three, only the present.
+    checkpoints = models.PositiveIntegerField(default=0)
+    outdated = models.JSONField(default=dict, help_text="Freshness, by citation.")
+    is_released = models.BooleanField(default=False)
+    # The sign-off that still holds.
+    sign_off_id = models.UUIDField(null=True)
+    signed_decisions = models.JSONField(null=True)
+    # While any review is owed.
+    is_open = models.BooleanField(default=False)
+    due_at = models.DateTimeField(null=True)
+    assignee = models.ForeignKey(
+        Person, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     class Meta:
         indexes = [models.Index(fields=["status", "answer"], name="answers_by_status")]
 
 
-class ClaimState(models.Model):
+class ClaimState(Derived):
     claim = models.OneToOneField(Claim, models.PROTECT, primary_key=True, related_name="standing")
     state = models.CharField(max_length=20, choices=State)
-    decision_id = models.UUIDField(null=True, help_text="The decision that settled it.")
+    decision_id = models.UUIDField(null=True, help_text="The decision that settled it, or had.")
+    basis_id = models.UUIDField(null=True, help_text="The decision whose evidence it stands on.")
+    is_doubted = models.BooleanField(default=False, help_text="By the support checker.")

@@ -18,7 +18,7 @@ from reviewer.answers.release import Hold, release_of
 from reviewer.answers.status import State, Status
 from reviewer.library.links import passage_path
 from reviewer.support.kinds import Kind
-from spans.timeline import Freshness
+from spans.freshness import Freshness
 
 
 class CitationOut(BaseModel):
@@ -30,6 +30,9 @@ class CitationOut(BaseModel):
     page: int | None = None
     precision: Precision
     freshness: Freshness | None = None
+    version_in_force: int | None = None
+    changes_on: datetime | None = None
+    review_overdue: bool = False
     url: str | None = None
 
 
@@ -59,7 +62,8 @@ class AnswerOut(BaseModel):
     releasable: bool
     held_by: list[Hold]
     released_text: str | None
-    replaced_by: UUID | None = None
+    replaced_by: UUID | None
+    corrects: UUID | None
     claims: list[ClaimOut]
     unknowns: list[str]
     suggestions: list[str]
@@ -84,14 +88,16 @@ class Presenter:
             question=answer.question,
             answered_at=answer.answered_at,
             status=Status(answer.state.status),
-            risk=Risk(answer.risk),
+            risk=Risk(answer.state.risk),
             url=settings.PUBLIC_URL + reverse("review:answer", args=[answer.id]),
             releasable=release.releasable,
             held_by=release.holds,
             released_text=release.text,
-            claims=[self.claim(dossier, entry) for entry in dossier.entries],
+            replaced_by=answer.state.replaced_by_id,
+            corrects=answer.corrects_id,
+            claims=[self.claim(dossier, entry) for entry in dossier.claims],
             unknowns=answer.unknowns,
-            suggestions=answer.suggestions,
+            suggestions=answer.shown_suggestions,
             metadata=orjson.loads(answer.metadata),
         )
 
@@ -125,5 +131,8 @@ class Presenter:
             page=citation.page,
             precision=precision,
             freshness=freshness,
+            version_in_force=in_force.number if (in_force := dossier.in_force(citation)) else None,
+            changes_on=dossier.changes_on(citation),
+            review_overdue=bool(document and document.is_overdue),
             url=url,
         )

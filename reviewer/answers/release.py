@@ -9,7 +9,7 @@ from reviewer.accounts.models import Risk
 from reviewer.answers.dossier import Dossier
 from reviewer.answers.entitlement import Entitlements
 from reviewer.answers.status import State, Status
-from spans.timeline import Freshness
+from spans.freshness import Freshness
 
 CLEARED = (Status.APPROVED, Status.UNREVIEWED)
 
@@ -18,9 +18,11 @@ class Hold(models.TextChoices):
     NOT_APPROVED = "not_approved", "It has not been approved."
     NO_CLAIM = "no_claim", "Every sentence was marked as not a claim, so nothing was checked."
     VIOLATION = "violation", "A claim failed the gate, and no evidence has been attached to it."
-    NOT_FRESH = "not_fresh", "A cited version is not the one in force."
+    NOT_FRESH = "not_fresh", "A cited passage has changed, or has not been compared yet."
     OUTSIDE_LIBRARY = "outside_library", "At high risk, all evidence must be in the library."
     NOT_ENTITLED = "not_entitled", "The person who asked may not read a cited document."
+    EXPIRED = "expired", "It is older than its assistant's answers may be."
+    REPLACED = "replaced", "A corrected answer has replaced it."
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,17 @@ class Release:
 def release_of(dossier: Dossier, entitlements: Entitlements) -> Release:
     if holds := list(dict.fromkeys(_holds(dossier, entitlements))):
         return Release(holds, text=None)
-    claims = " ".join(entry.claim.text for entry in dossier.entries)
-    return Release([], text=dossier.answer.prose or claims)
+    return Release([], text=dossier.text)
 
 
 def _holds(dossier: Dossier, entitlements: Entitlements) -> Iterator[Hold]:
     answer = dossier.answer
     if answer.state.status not in CLEARED:
         yield Hold.NOT_APPROVED
+    if answer.state.replaced_by_id:
+        yield Hold.REPLACED
+    if answer.expires_at and answer.expires_at <= dossier.as_of:
+        yield Hold.EXPIRED
     if {entry.state for entry in dossier.entries} == {State.NOT_A_CLAIM}:
         yield Hold.NO_CLAIM
     for entry in dossier.entries:
@@ -58,7 +63,7 @@ def _holds(dossier: Dossier, entitlements: Entitlements) -> Iterator[Hold]:
             freshness, document = dossier.freshness(citation), dossier.document(citation)
             if freshness and not freshness.is_good:
                 yield Hold.NOT_FRESH
-            if freshness == Freshness.UNKNOWN and answer.risk == Risk.HIGH:
+            if freshness == Freshness.UNKNOWN and answer.state.risk == Risk.HIGH:
                 yield Hold.OUTSIDE_LIBRARY
             if document and not entitlements.requester_may_read(answer, document):
                 yield Hold.NOT_ENTITLED

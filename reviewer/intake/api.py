@@ -13,6 +13,7 @@ from reviewer.intake.drafts import draft_answers
 from reviewer.intake.inputs import AnswerIn
 from reviewer.intake.submit import Arrival, submit_answers
 from reviewer.refusals import Conflict, Invalid
+from reviewer.review.arrival import try_out
 
 
 class Blocked(Invalid):
@@ -57,6 +58,7 @@ def check_answer(request: TokenRequest, body: AnswerIn) -> CheckedAnswerOut:
     """What the gate would say. Nothing is stored, so nothing in the reply has an id."""
     assistant = as_assistant(request.auth)
     (draft,) = draft_answers(assistant, [body])
+    try_out(draft.dossier)
     answer = Presenter(assistant).answer(draft.dossier).model_dump()
     claims = [claim | {"id": None} for claim in answer["claims"]]
     return CheckedAnswerOut.model_validate(answer | {"id": None, "url": None, "claims": claims})

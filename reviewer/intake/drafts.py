@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from secrets import randbelow
 
 import orjson
 from django.utils import timezone
 
 from reviewer.accounts.groups import group_name
 from reviewer.accounts.models import Assistant, Risk
+from reviewer.accounts.risk_rules import rank
 from reviewer.answers.dossier import Dossier, Entry, breaches
 from reviewer.answers.gate import Gate, Occasion
 from reviewer.answers.models import Answer, Claim, Source
 from reviewer.intake.inputs import AnswerIn, ClaimIn, SourceIn
-from reviewer.review.state import set_first_state
-from reviewer.support.kinds import kind_of
+from reviewer.support.kinds import Kind, kind_of
 from spans.facts import Fact
+
+DECLINE = "The sources do not answer this question."
 
 
 @dataclass(frozen=True)
@@ -45,32 +48,48 @@ def draft_answers(assistant: Assistant, batch: Sequence[AnswerIn]) -> list[Draft
 def _draft(gate: Gate, answer: Answer, given: AnswerIn) -> Draft:
     sources = {source.id: _source(answer, source) for source in given.sources}
     occasion = Occasion(answer, sources, answer.answered_at)
-    claims = list(given.all_claims)
+    dossier = Dossier(answer, [], gate.shelf.timelines)
+    for sent in given.all_claims:
+        claim = _claim(dossier, sent)
+        citations = [gate.check(each, claim.id, occasion) for each in sent.citations]
+        dossier.entries.append(Entry(claim, citations))
+    if rule := dossier.rule_that_raises(answer.risk):
+        answer.risk, answer.risk_reason = rule.risk.value, rule.reason
     if answer.risk != Risk.LOW:
         # Only at low risk may something be said without evidence. Elsewhere it is a claim.
-        claims += [ClaimIn(text=suggestion) for suggestion in answer.suggestions]
+        for suggestion in answer.suggestions:
+            dossier.entries.append(Entry(_claim(dossier, ClaimIn(text=suggestion)), []))
         answer.suggestions = []
 
-    entries = []
-    for number, sent in enumerate(claims, 1):
-        claim = Claim(
+    answer.passed_gate = not any(breaches(entry.cited) for entry in dossier.entries)
+    answer.is_declined = not dossier.entries
+    is_drawn = randbelow(100) < answer.assistant.sample_percent
+    answer.is_sampled = is_drawn and (answer.is_declined or answer.risk == Risk.LOW)
+    if answer.is_declined and answer.is_sampled:
+        decline = Claim(
             answer_id=answer.id,
-            number=number,
-            text=sent.text,
-            kind=kind_of(sent.text),
-            is_uncited=not sent.citations,
+            number=Claim.DECLINE,
+            text=DECLINE,
+            kind=Kind.OTHER.value,
+            is_uncited=False,
         )
-        entries.append(
-            Entry(claim, [gate.check(each, claim.id, occasion) for each in sent.citations])
-        )
-    answer.passed_gate = not any(breaches(entry.cited) for entry in entries)
-    dossier = Dossier(answer, entries, gate.shelf.timelines)
-    set_first_state(dossier)
+        dossier.entries.append(Entry(decline, []))
     return Draft(dossier, list(sources.values()))
+
+
+def _claim(dossier: Dossier, sent: ClaimIn) -> Claim:
+    return Claim(
+        answer_id=dossier.answer.id,
+        number=len(dossier.entries) + 1,
+        text=sent.text,
+        kind=kind_of(sent.text),
+        is_uncited=not sent.citations,
+    )
 
 
 def _answer(assistant: Assistant, given: AnswerIn) -> Answer:
     now, requester = timezone.now(), given.requester
+    risk = max(assistant.risk, given.risk or assistant.risk, key=rank)
     return Answer(
         assistant=assistant,
         external_id=given.external_id,
@@ -88,7 +107,8 @@ def _answer(assistant: Assistant, given: AnswerIn) -> Answer:
         metadata=orjson.dumps(given.metadata).decode(),
         reviewers_id=assistant.reviewers_id,
         mode=assistant.mode,
-        risk=max(assistant.risk, given.risk or assistant.risk, key=Risk.values.index),
+        risk=risk,
+        risk_reason="" if risk == assistant.risk else "The sender asked for it.",
     )
 
 

@@ -31,6 +31,7 @@ _RESULTS: dict[str, Result] = {
     Status.DECLINED: Result.DECLINED,
     Status.UNREVIEWED: Result.UNREVIEWED,
     Status.IN_REVIEW: Result.QUEUED,
+    Status.STALE: Result.QUEUED,
 }
 
 

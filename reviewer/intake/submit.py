@@ -14,8 +14,8 @@ from reviewer.answers.dossier import Dossier
 from reviewer.answers.models import Answer
 from reviewer.intake.drafts import Draft, digest_of, draft_answers
 from reviewer.intake.inputs import AnswerIn
-from reviewer.ledger import chain
-from reviewer.review.state import open_reviews
+from reviewer.review.arrival import open_reviews
+from reviewer.review.dockets import Docket
 
 
 class Arrival(Enum):
@@ -81,5 +81,4 @@ def _store(actor: Actor, drafts: list[Draft]) -> None:
     with transaction.atomic():
         for model, rows in by_table.items():
             model._default_manager.bulk_create(rows)
-        open_reviews([draft.dossier for draft in drafts])
-        chain.record(actor, ANSWER_SUBMITTED, facts)
+        open_reviews(actor, Docket([draft.dossier for draft in drafts]), {ANSWER_SUBMITTED: facts})

@@ -61,8 +61,10 @@ def due_job_ids(among: Q = ALL_JOBS) -> list[int]:
 
 
 def run_due(among: Q = ALL_JOBS) -> None:
-    for job_id in due_job_ids(among):
-        run(job_id)
+    """And those that they start."""
+    while due := due_job_ids(among):
+        for job_id in due:
+            run(job_id)
 
 
 def run(job_id: int) -> None:

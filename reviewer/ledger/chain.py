@@ -18,14 +18,25 @@ class Named(Protocol):
     def ledger_name(self) -> str: ...
 
 
+# For each action, what was written about each subject.
+Facts = Mapping[Action, Mapping[UUID, Iterable[Fact]]]
+
+
 def record(actor: Named, action: Action, facts: Mapping[UUID, Iterable[Fact]]) -> None:
+    record_all(actor, {action: facts})
+
+
+def record_all(actor: Named, facts: Facts) -> None:
     """Appends one event for each subject, covering the facts that were written about it."""
     events = []
-    for subject, its_facts in facts.items():
-        salt = secrets.token_hex(16)
-        event = Event(actor=actor.ledger_name, action=action.name, subject=subject, salt=salt)
-        event.facts_hash = hash_facts(salt, its_facts)
-        events.append(event)
+    for action, by_subject in facts.items():
+        for subject, its_facts in by_subject.items():
+            salt = secrets.token_hex(16)
+            event = Event(actor=actor.ledger_name, action=action.name, subject=subject, salt=salt)
+            event.facts_hash = hash_facts(salt, its_facts)
+            events.append(event)
+    if not events:
+        return
 
     head = Head.objects.select_for_update().get(pk=1)
     now = timezone.now()

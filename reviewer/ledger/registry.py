@@ -19,7 +19,7 @@ class Covers:
     only: Q = field(default_factory=Q)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Action:
     name: str
     covers: tuple[Covers, ...]

@@ -20,6 +20,7 @@ from reviewer.ledger import chain
 from reviewer.ledger.snapshots import record_settings
 from reviewer.library.access import access_document
 from reviewer.library.audit import VERSION_INDEXED, VERSION_UPLOADED
+from reviewer.library.changes import tell_of_change, version_added
 from reviewer.refusals import Conflict, Invalid, NotFound, TooLarge
 from spans import originals
 from spans.extraction import MAX_BYTES, SUFFIXES
@@ -94,6 +95,7 @@ def upload_version(
         version.save(force_insert=True)
         follow_timeline(document)
         job = outbox.enqueue(index_version, version_id=str(version.id))
+        version_added.send(Version, version=version)
         if is_new or title:
             record_settings(actor, document)
         chain.record(actor, VERSION_UPLOADED, {version.id: [version]})
@@ -123,6 +125,7 @@ def save_index(version: Version, index: Index) -> None:
         for entry in index.entries:  # Read ahead, they have no document yet.
             entry.document_id = document.pk
         facts = index.save(document)
+        tell_of_change(document, read=version)
         if index.title and not document.title:
             document.title = " ".join(index.title.split())[:300]
             document.save(update_fields=["title"])

@@ -4,6 +4,7 @@ from reviewer.ledger.registry import Covers, action, state_check
 from reviewer.ledger.snapshots import unrecorded_settings
 from spans import originals
 from spans.models import (
+    Comparison,
     Content,
     Document,
     Extraction,
@@ -17,6 +18,7 @@ from spans.models import (
 
 VERSION_UPLOADED = action("version.uploaded", Covers(Version))
 VERSION_VOIDED = action("version.voided", Covers(Voiding, "version_id"))
+VERSIONS_COMPARED = action("versions.compared", Covers(Comparison), bulky=True)
 VERSION_INDEXED = action(
     "version.indexed",
     Covers(Extraction, "version_id"),

@@ -12,9 +12,9 @@ from reviewer.ledger.snapshots import record_settings
 from reviewer.library.access import access_document, access_version
 from reviewer.library.actions import valid_title
 from reviewer.library.audit import VERSION_VOIDED
+from reviewer.library.changes import timeline_changed
 from reviewer.refusals import Invalid
 from spans.models import Document, Version, Voiding
-from spans.search.entries import follow_timeline
 
 LONGEST_REASON = 2000
 
@@ -41,9 +41,12 @@ def set_withdrawn(*, actor: Actor, key: str, withdrawn: bool) -> Document:
     require(actor, Permission.MANAGE_SOURCES)
     document = access_document(actor, key, lock=True)
     if withdrawn != (document.withdrawn_at is not None):
-        document.withdrawn_at = timezone.now() if withdrawn else None
-        document.save(update_fields=["withdrawn_at"])
-        follow_timeline(document)
+        now = timezone.now()
+        if document.withdrawn_at:
+            document.past_withdrawals.append([document.withdrawn_at.isoformat(), now.isoformat()])
+        document.withdrawn_at = now if withdrawn else None
+        document.save(update_fields=["withdrawn_at", "past_withdrawals"])
+        timeline_changed(document)
         record_settings(actor, document)
     return document
 
@@ -71,6 +74,6 @@ def void_version(*, actor: Actor, key: str, number: int, reason: str) -> Version
         voiding = Voiding.objects.create(
             version=version, voided_at=timezone.now(), reason=reason.strip()
         )
-        follow_timeline(document)
+        timeline_changed(document)
         chain.record(actor, VERSION_VOIDED, {version.id: [voiding]})
     return version

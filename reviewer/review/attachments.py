@@ -9,6 +9,7 @@ from reviewer.answers.gate import Gate, Occasion
 from reviewer.answers.inputs import CitationIn
 from reviewer.answers.models import Citation
 from reviewer.refusals import Invalid
+from spans.freshness import Freshness
 
 
 def check_attachments(
@@ -25,7 +26,7 @@ def check_attachments(
     gate = Gate(answer.assistant, given, keys, reviewer=reviewer)
     occasion = Occasion(answer, sources, dossier.as_of)
     citations = [gate.check(each, claim_id, occasion) for each in given]
-    dossier.timelines |= gate.shelf.timelines
+    dossier.timelines = gate.shelf.timelines | dossier.timelines
 
     in_library = {c.source_id for entry in dossier.entries for c in entry.cited if c.document_id}
     for citation in citations:
@@ -33,6 +34,6 @@ def check_attachments(
             raise Invalid("The passage is from a document that may no longer be cited.")
         if citation.violation:
             raise Invalid(f"The evidence fails the gate ({citation.violation}). {citation.detail}")
-        if (freshness := dossier.freshness(citation)) and not freshness.is_good:
+        if dossier.freshness(citation) not in (Freshness.CURRENT, Freshness.UNKNOWN):
             raise Invalid("The evidence is not from the version in force. Choose it again.")
     return citations

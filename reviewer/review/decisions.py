@@ -4,22 +4,21 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
 
 from reviewer.accounts.actors import Permission, require
 from reviewer.accounts.models import Person
-from reviewer.answers.access import access_claim, audiences_of
-from reviewer.answers.audiences import freeze_readerships
-from reviewer.answers.dossier import Dossier, Entry, breaches
-from reviewer.answers.models import Citation, Violation
-from reviewer.ledger import chain
-from reviewer.refusals import Conflict, Invalid, NotFound
+from reviewer.answers.access import audiences_of
+from reviewer.answers.dossier import Dossier
+from reviewer.answers.models import Citation
+from reviewer.refusals import Conflict, NotFound
 from reviewer.review import seen
-from reviewer.review.attachments import check_attachments
-from reviewer.review.audit import CLAIM_DECIDED, DECISION_UNDONE
+from reviewer.review.dockets import lock_claim
+from reviewer.review.events import CLAIM_DECIDED, DECISION_UNDONE
 from reviewer.review.inputs import DecisionIn
-from reviewer.review.models import Decision, Lane, Reason, Slot, Undo, Verdict
-from reviewer.review.state import narrow_audience, restate
+from reviewer.review.models import Decision, Lane, Slot, Undo
+from reviewer.review.risk import heed_new_evidence
+from reviewer.review.state import restate
+from reviewer.review.verdicts import check_verdict, new_evidence
 
 
 class EvidenceMoved(Conflict):
@@ -37,28 +36,22 @@ class Done:
 @transaction.atomic
 def decide(*, actor: Person, claim_id: UUID, given: DecisionIn) -> Done:
     require(actor, Permission.REVIEW)
-    if given.citations:
-        freeze_readerships()
-    dossier = access_claim(actor, claim_id, lock=True)
-    entry = dossier.entry(claim_id)
-    history, slots = _history_and_slots(claim_id)
-    saw = seen.read(actor, claim_id, given.seen)
-    digest = _digest(given)
+    docket = lock_claim(actor, claim_id)
+    dossier, history = docket.dossier, docket.history[claim_id]
+    entry, saw, digest = (
+        dossier.entry(claim_id),
+        seen.read(actor, claim_id, given.seen),
+        _digest(given),
+    )
     if earlier := next((each for each in history if each.lease == saw.lease), None):
         return Done(_same_as(earlier, digest), dossier, is_repeat=True)
 
-    standing = [decision for decision in history if not decision.is_undone]
-    slot = _slot_to_use(actor, saw.lease, slots, standing)
-    if saw.evidence != seen.fingerprint(seen.shown(dossier, entry.cited)):
+    slot = _slot_to_use(actor, saw.lease, docket.slots[claim_id])
+    if saw.evidence != seen.fingerprint(seen.shown(dossier, entry.evidence)):
         raise EvidenceMoved
-    _check_verdict(given, entry, slot)
-    attached = check_attachments(actor, dossier, claim_id, given.citations or [])
-    if (
-        given.reason == Reason.WRONG_CITATION
-        and attached
-        and _places(attached) == _places(entry.cited)
-    ):
-        raise Invalid("That is the evidence that was cited. Choose what it should have been.")
+    check_verdict(given, dossier, entry, slot)
+    evidence = new_evidence(actor, given, dossier, entry)
+    attached = evidence or []
 
     decision = Decision.objects.create(
         answer_id=dossier.answer.id,
@@ -68,7 +61,7 @@ def decide(*, actor: Person, claim_id: UUID, given: DecisionIn) -> Done:
         lease=saw.lease,
         digest=digest,
         lane=slot.lane,
-        shown=seen.shown(dossier, [*entry.cited, *attached]),
+        shown=seen.shown(dossier, [*entry.evidence, *attached]),
         leased_at=slot.leased_at or dossier.as_of,
         decided_at=dossier.as_of,
         verdict=given.verdict,
@@ -77,11 +70,17 @@ def decide(*, actor: Person, claim_id: UUID, given: DecisionIn) -> Done:
         unanswerable=bool(given.unanswerable),
         failing_words=(given.failing_words or "").strip(),
         note=(given.note or "").strip(),
+        replaces_evidence=evidence is not None,
     )
-    if attached:
-        _attach(dossier, entry, decision, attached)
-    restate(dossier, entry, [*standing, decision], slots, used=slot)
-    chain.record(actor, CLAIM_DECIDED, {decision.id: [decision, *attached]})
+    Decision.undo.related.set_cached_value(decision, None)  # Saves asking for what cannot be there.
+    history.append(decision)
+    for citation in attached:
+        citation.decision_id = decision.id
+    entry.citations += Citation.objects.bulk_create(attached)
+    raised = heed_new_evidence(dossier) if given.citations else {}
+    restate(
+        actor, docket, {CLAIM_DECIDED: {decision.id: [decision, *attached]}, **raised}, used=slot
+    )
     return Done(decision, dossier)
 
 
@@ -92,27 +91,26 @@ def undo(*, actor: Person, decision_id: UUID) -> Done:
     claim_id = visible.filter(pk=decision_id).values_list("claim", flat=True).first()
     if claim_id is None:
         raise NotFound("decision")
-    dossier = access_claim(actor, claim_id, lock=True)
-    history, slots = _history_and_slots(claim_id)
+    docket = lock_claim(actor, claim_id)
+    history = docket.history[claim_id]
     decision = next(each for each in history if each.id == decision_id)
     if decision.reviewer_id != actor.pk:
         require(actor, Permission.RULE)
     if decision.is_undone:
-        return Done(decision, dossier, is_repeat=True)
+        return Done(decision, docket.dossier, is_repeat=True)
 
-    others = [each for each in history if each != decision and not each.is_undone]
-    if any(each.lane == Lane.ESCALATED and each.number > decision.number for each in others):
+    if any(x.lane == Lane.ESCALATED and not x.is_undone for x in history[decision.number :]):
         raise Conflict("A lead has since ruled on this claim. That ruling must be undone first.")
-    undone = Undo.objects.create(decision=decision, person=actor, undone_at=timezone.now())
-    restate(dossier, dossier.entry(claim_id), others, slots)
-    chain.record(actor, DECISION_UNDONE, {decision.id: [undone]})
-    return Done(decision, dossier)
+    if docket.dossier.answer.state.replaced_by_id and _is_carried_over(decision):
+        raise Conflict("The corrected answer has kept this decision. Undo it there first.")
+    undone = Undo.objects.create(decision=decision, person=actor, undone_at=docket.dossier.as_of)
+    restate(actor, docket, {DECISION_UNDONE: {decision.id: [undone]}})
+    return Done(decision, docket.dossier)
 
 
-def _history_and_slots(claim_id: UUID) -> tuple[list[Decision], list[Slot]]:
-    history = Decision.objects.filter(claim=claim_id).select_related("undo").order_by("number")
-    slots = Slot.objects.filter(claim=claim_id).select_for_update().order_by("pk")
-    return list(history), list(slots)
+def _is_carried_over(decision: Decision) -> bool:
+    copies = Decision.objects.standing().filter(answer__corrects=decision.answer_id)
+    return copies.filter(carried_from=decision).exists()
 
 
 def _digest(given: DecisionIn) -> str:
@@ -127,37 +125,15 @@ def _same_as(earlier: Decision, digest: str) -> Decision:
     return earlier
 
 
-def _slot_to_use(person: Person, lease: UUID, slots: list[Slot], standing: list[Decision]) -> Slot:
+def _slot_to_use(person: Person, lease: UUID, slots: list[Slot]) -> Slot:
     slot = next((slot for slot in slots if slot.lease == lease), None)
     if slot is None:
-        raise Conflict("This claim is no longer with you: it was skipped, or someone else took it.")
-    if any(decision.reviewer_id == person.pk for decision in standing):
+        raise Conflict(
+            "This claim is no longer with you: it was skipped, someone else took it, or it needs "
+            "no review any more."
+        )
+    if str(person.pk) in slot.decided_by:
         raise Conflict("You have already decided this claim.")
     if slot.lane == Lane.ESCALATED:
         require(person, Permission.RULE)
     return slot
-
-
-def _check_verdict(given: DecisionIn, entry: Entry, slot: Slot) -> None:
-    if given.verdict == Verdict.REJECT:
-        given.check_rejection_of(entry.claim.text)
-    if given.verdict == Verdict.ACCEPT and breaches(entry.cited) and not given.citations:
-        raise Invalid("This claim failed the gate. To accept it, attach evidence that supports it.")
-    failed = {citation.violation for citation in entry.cited} - {"", Violation.IMPRECISE_CITATION}
-    if given.verdict == Verdict.NOT_A_CLAIM and failed:
-        raise Invalid(
-            "This cites evidence that failed the gate. Reject it, or attach better evidence."
-        )
-    if given.verdict == Verdict.ESCALATE and slot.lane == Lane.ESCALATED:
-        raise Invalid("This claim is already with the leads. Skip it to leave it to another.")
-
-
-def _places(citations: list[Citation]) -> set[object]:
-    return {citation.place for citation in citations}
-
-
-def _attach(dossier: Dossier, entry: Entry, decision: Decision, attached: list[Citation]) -> None:
-    for citation in attached:
-        citation.decision_id = decision.id
-    entry.citations += Citation.objects.bulk_create(attached)
-    narrow_audience(dossier)

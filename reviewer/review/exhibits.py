@@ -10,9 +10,9 @@ from reviewer.library.links import passage_path
 from reviewer.support.likely_sentence import likely_sentence
 from spans.context import DistantPart, load_distant_parts
 from spans.excerpts import Block, Stretch, load_excerpts, stretches
+from spans.freshness import Freshness
 from spans.lines import Range
 from spans.models import Document, Version
-from spans.timeline import Freshness
 
 
 @dataclass

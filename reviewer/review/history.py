@@ -9,33 +9,40 @@ from django.utils import timezone
 from reviewer.accounts.actors import Permission, may
 from reviewer.accounts.models import Person
 from reviewer.answers.access import audiences_of
-from reviewer.answers.dossier import Dossier
+from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.status import State
 from reviewer.review.models import Decision, Verdict
 
 
 def visible_history(person: Person, dossier: Dossier) -> dict[UUID, list[Decision]]:
     """By claim. Until a claim is settled, nobody who might yet decide it sees another's verdict."""
-    states = {entry.claim.id: entry.state for entry in dossier.entries}
-    decisions = Decision.objects.filter(claim__in=states).order_by("number")
+    decisions = Decision.objects.filter(answer=dossier.answer).order_by("number")
     history = defaultdict(list)
     for decision in decisions.select_related("reviewer", "undo__person"):
-        if decision.reviewer_id == person.pk or _is_open_to(
-            person, decision, states[decision.claim_id]
-        ):
-            history[decision.claim_id].append(decision)
+        history[decision.claim_id].append(decision)
+    for entry in dossier.entries:
+        whole = history[entry.claim.id]
+        seen = _open_to(person, entry, whole)
+        history[entry.claim.id] = [x for x in whole if x.reviewer_id == person.pk or x in seen]
     return history
 
 
-def _is_open_to(person: Person, decision: Decision, state: State) -> bool:
-    if state == State.ESCALATED:
-        return may(person, Permission.RULE) or decision.verdict == Verdict.ESCALATE
-    return state != State.PENDING
+def _open_to(person: Person, entry: Entry, decisions: list[Decision]) -> list[Decision]:
+    if not may(person, Permission.REVIEW):
+        return decisions
+    if entry.state == State.ESCALATED and not may(person, Permission.RULE):
+        return [each for each in decisions if each.verdict == Verdict.ESCALATE]
+    if entry.state == State.STALE:  # Up to the approval that lapsed.
+        lapsed = (x.number for x in decisions if x.id == entry.claim.standing.decision_id)
+        return decisions[: next(lapsed, 0)]
+    return [] if entry.state == State.PENDING else decisions
 
 
 def decided_today(person: Person) -> QuerySet[Decision]:
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    return Decision.objects.standing().filter(reviewer=person, decided_at__gte=midnight)
+    return Decision.objects.standing().filter(
+        reviewer=person, decided_at__gte=midnight, carried_from=None
+    )
 
 
 def latest_today(person: Person) -> Decision | None:

@@ -36,8 +36,30 @@ class DecisionIn(Input):
             raise ValueError("Write a note, so that the leads know what to look at.")
         return self
 
+    @property
+    def rests_on_what_was_shown(self) -> bool:
+        sets_aside = self.reason == Reason.WRONG_CITATION or self.unanswerable
+        return not (sets_aside or self.verdict == Verdict.ESCALATE)
+
+    def check_for_decline(self) -> None:
+        """To accept is to agree that the sources do not answer the question."""
+        if self.verdict == Verdict.NOT_A_CLAIM or (
+            self.verdict == Verdict.ACCEPT and self.citations
+        ):
+            raise Invalid(
+                "Say that it was rightly declined, with no evidence, or that it was answerable."
+            )
+        if self.verdict != Verdict.REJECT:
+            return
+        if self.reason != Reason.ANSWERABLE or self.unanswerable or self.failing_words:
+            raise Invalid("A declined answer is rejected for one reason only: answerable.")
+        if not (self.citations and (self.correction or "").strip()):
+            raise Invalid("Write the answer that it should have given, and choose its evidence.")
+
     def check_rejection_of(self, claim: str) -> None:
         """Every rejection becomes an evaluation case, so it must say what is right."""
+        if self.reason == Reason.ANSWERABLE:
+            raise Invalid("Only a declined answer can be rejected as answerable.")
         corrected = fold(self.correction or "").strip() not in ("", fold(claim).strip())
         if self.reason == Reason.WRONG_CITATION:
             if not (self.citations or corrected or self.unanswerable):

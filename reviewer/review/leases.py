@@ -15,8 +15,11 @@ from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.status import State
 from reviewer.refusals import Conflict, NotFound
 from reviewer.review import seen
-from reviewer.review.models import Decision, Skip, Slot
+from reviewer.review.dockets import lock_claim
+from reviewer.review.models import Decision, Lane, Skip, Slot
+from reviewer.review.outcome import Outcome
 from reviewer.review.queue import EVERYTHING, QueueFilter, decidable_by, free_for, next_slot
+from reviewer.review.slots import owed_slots
 
 LEASE_TIME = timedelta(minutes=5)
 
@@ -51,6 +54,8 @@ def take_next(
 def take_claim(*, actor: Person, claim_id: UUID) -> Lease:
     slots = decidable_by(actor).filter(claim=claim_id).order_by("pk")
     dossier = access_claim(actor, claim_id)
+    if dossier.entry(claim_id).state == State.UNREVIEWED:
+        _open_unowed_review(actor, claim_id)
     free = slots.filter(free_for(actor, timezone.now()))
     for slot in sorted(free, key=lambda slot: slot.holder_id != actor.pk):
         if lease := _take(actor, slot):
@@ -58,8 +63,10 @@ def take_claim(*, actor: Person, claim_id: UUID) -> Lease:
     if slots.exists():
         raise Conflict("Someone else is reviewing this claim right now.")
     state = dossier.entry(claim_id).state
-    if state == State.PENDING:
+    if state in (State.PENDING, State.STALE) and Slot.objects.filter(claim=claim_id).exists():
         raise Conflict("You have decided this claim. It is waiting for a second reviewer.")
+    if dossier.answer.state.is_retired:
+        raise Conflict("This answer is retired, so its claims need no review.")
     raise Conflict(f"This claim is not waiting for you. It is: {state.label.lower()}.")
 
 
@@ -87,6 +94,16 @@ def unskip(*, actor: Person, claim_id: UUID | None = None) -> None:
     require(actor, Permission.REVIEW)
     skips = Skip.objects.filter(person=actor)
     (skips.filter(claim=claim_id) if claim_id else skips).delete()
+
+
+@transaction.atomic
+def _open_unowed_review(person: Person, claim_id: UUID) -> None:
+    """Whoever spots a mistake in a low-risk answer must be able to reject it."""
+    docket = lock_claim(person, claim_id)
+    answer, entry = docket.dossier.answer, docket.dossier.entry(claim_id)
+    if entry.state == State.UNREVIEWED and not (docket.slots[claim_id] or answer.state.is_retired):
+        chosen = Outcome(State.UNREVIEWED, owed=(Lane.CHOSEN,))
+        Slot.objects.bulk_create(owed_slots(answer, entry.claim, chosen))
 
 
 def _take(person: Person, slot: Slot) -> UUID | None:

@@ -2,8 +2,9 @@ from typing import Self
 
 from django.db import models
 
-from reviewer.accounts.models import Assistant, Person
+from reviewer.accounts.models import Assistant, Person, Risk
 from reviewer.answers.models import Answer, Audience, Claim
+from reviewer.answers.status import State, Status
 from spans.facts import Fact
 
 
@@ -24,13 +25,22 @@ class Reason(models.TextChoices):
     OUTDATED_SOURCE = "outdated_source", "Source is out of date"
     SOURCE_WRONG = "source_wrong", "Source itself is wrong"
     OTHER = "other", "Something else"
+    ANSWERABLE = "answerable", "Declined, but answerable"  # Only for a declined answer.
 
 
 class Lane(models.TextChoices):
     """Why a claim is in the queue."""
 
     NEW = "new", "New claims"
+    CHANGED = "changed", "Source changed"
     ESCALATED = "escalated", "Escalated to the leads"
+    SAMPLE = "sample", "Sample of low-risk answers"
+    DOUBT = "doubt", "Low-risk claims to look at"
+    DECLINED = "declined", "Sample of declined answers"
+    CHOSEN = "chosen", "Low-risk claims that someone opened"
+
+
+ON_REQUEST = (Lane.DECLINED, Lane.CHOSEN)  # Offered only to someone who asks for them.
 
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
@@ -41,9 +51,22 @@ class DecisionQuerySet(models.QuerySet["Decision"]):
         """Those that gave their claim its state: not undone, overruled or awaiting a second."""
         return self.filter(claim__standing__decision_id=models.F("pk"))
 
+    def rejections(self) -> Self:
+        """Those that are evaluation cases."""
+        later_ruling = Decision.objects.standing().filter(
+            claim=models.OuterRef("claim"),
+            lane=Lane.ESCALATED,
+            number__gt=models.OuterRef("number"),
+        )
+        return self.standing().filter(
+            ~models.Exists(later_ruling),
+            verdict=Verdict.REJECT,
+            claim__standing__state=State.REJECTED,  # Not while a second review is awaited.
+        )
+
 
 class Decision(Fact):
-    answer = models.ForeignKey(Answer, models.PROTECT, related_name="+", db_index=False)
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="+")
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="decisions", db_index=False)
     number = models.PositiveIntegerField(help_text="Its turn among the claim's; clocks may differ.")
     reviewer = models.ForeignKey(Person, models.PROTECT, related_name="+", db_index=False)
@@ -59,6 +82,11 @@ class Decision(Fact):
     unanswerable = models.BooleanField(default=False)
     failing_words = models.TextField(blank=True)
     note = models.TextField(blank=True)
+    replaces_evidence = models.BooleanField(default=False, help_text="By what it attached, if any.")
+    # Set on the copy that a corrected answer keeps for an unchanged claim.
+    carried_from = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     objects = DecisionQuerySet.as_manager()
 
@@ -80,6 +108,60 @@ class Undo(Fact):
     undone_at = models.DateTimeField()
 
 
+class AboutAnswer(Fact):
+    """Something done to a whole answer. Without a person, a rule or a lifetime did it."""
+
+    person = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
+    at = models.DateTimeField()
+
+    class Meta:
+        abstract = True
+
+
+class Assignment(AboutAnswer):
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="assignments")
+    assignee = models.ForeignKey(
+        Person, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    due_at = models.DateTimeField(null=True)
+
+
+class RiskRaise(AboutAnswer):
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="risk_raises")
+    risk = models.CharField(max_length=10, choices=Risk)
+    reason = models.TextField(blank=True)
+
+
+class Retirement(AboutAnswer):
+    answer = models.OneToOneField(Answer, models.PROTECT, related_name="retirement")
+    reason = models.TextField(blank=True)
+
+
+class SignOff(AboutAnswer):
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="sign_offs")
+    name = models.CharField(max_length=150, help_text="The signer's, at the time.")
+    meaning = models.TextField()
+    method = models.CharField(max_length=40, help_text="How the signer proved who they are.")
+    decisions = models.JSONField(help_text="The ids of those that it binds.")
+
+
+class Checkpoint(Fact):
+    """Where an answer stood, each time that changed. Time plays a part, so it must be a fact."""
+
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    batch = models.UUIDField(db_index=True, help_text="Those taken together share an event.")
+    at = models.DateTimeField()
+    held_since = models.DateTimeField(null=True, help_text="Set when its release has stopped.")
+    status = models.CharField(max_length=20, choices=Status)
+    holds = models.JSONField(help_text="Why it was not releasable. Empty if it was.")
+    outdated = models.JSONField(help_text="Freshness, by citation.")
+    sign_off_id = models.UUIDField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("answer", "number", name="checkpoint_turn")]
+
+
 class Slot(models.Model):
     """One review that is still owed. The table holds only these, so it stays narrow."""
 
@@ -91,6 +173,10 @@ class Slot(models.Model):
     assistant = models.ForeignKey(Assistant, models.PROTECT, related_name="+", db_index=False)
     kind = models.CharField(max_length=20)
     decided_by = models.JSONField(help_text="The claim's standing decisions, keyed by person.")
+    assignee = models.ForeignKey(
+        Person, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    turn = models.DateTimeField(help_text="When it is due. With no due time, far in the future.")
     # A lease outlives its expiry until someone else takes the slot.
     lease = models.UUIDField(null=True)
     holder = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -99,9 +185,16 @@ class Slot(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["audience", "answer", "claim", "id"], name="queue_order"),
+            models.Index(fields=["audience", "turn", "answer", "claim", "id"], name="queue_order"),
             models.Index(fields=["holder"], condition=models.Q(holder__isnull=False), name="held"),
-            models.Index(fields=["lane"], condition=models.Q(lane="escalated"), name="escalated"),
+            models.Index(
+                fields=["assignee"], condition=models.Q(assignee__isnull=False), name="assigned"
+            ),
+            models.Index(
+                fields=["lane", "audience", "turn", "answer", "claim", "id"],
+                condition=~models.Q(lane="new"),
+                name="side_lanes",
+            ),
         ]
 
 

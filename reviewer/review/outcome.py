@@ -1,12 +1,12 @@
-"""The one function from a claim's facts to its state and to the reviews that it is owed."""
+"""The one function from an answer's facts to its claims' states and the reviews they are owed."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
 from reviewer.accounts.models import Risk
-from reviewer.answers.dossier import Entry, breaches
-from reviewer.answers.models import Answer
+from reviewer.answers.dossier import Dossier, Entry, breaches
+from reviewer.answers.models import Answer, Citation
 from reviewer.answers.status import State
 from reviewer.review.models import Decision, Lane, Verdict
 
@@ -15,37 +15,101 @@ _SETTLED: dict[str, State] = {
     Verdict.REJECT: State.REJECTED,
     Verdict.NOT_A_CLAIM: State.NOT_A_CLAIM,
 }
+_APPROVALS = (Verdict.ACCEPT, Verdict.NOT_A_CLAIM)
 
 
 class Outcome(NamedTuple):
     state: State
-    decision_id: UUID | None = None
+    counted: Sequence[Decision] = ()  # The decisions that bear on it.
+    settled_by: Decision | None = None  # For a stale claim, the approval that has lapsed.
+    basis: Decision | None = None  # The approval whose evidence it stands on.
     owed: tuple[Lane, ...] = ()
 
+    @property
+    def standing(self) -> tuple[str, UUID | None, UUID | None]:
+        """The columns of its `ClaimState`."""
+        basis_id = self.basis.id if self.basis and self.basis.replaces_evidence else None
+        return self.state, self.settled_by.id if self.settled_by else None, basis_id
 
-_ESCALATED = Outcome(State.ESCALATED, owed=(Lane.ESCALATED,))
+
+def outcomes_of(dossier: Dossier, history: Mapping[UUID, Sequence[Decision]]) -> list[Outcome]:
+    """One for each entry. `history` has each claim's decisions, oldest first."""
+    answer = dossier.answer
+    outcomes = [_outcome(answer, e, history.get(e.claim.id, ())) for e in dossier.entries]
+    if answer.state.is_retired or answer.state.replaced_by_id:
+        return [outcome._replace(owed=()) for outcome in outcomes]
+    if any(map(_failed_first_review, outcomes)):  # So a revision has paused nothing.
+        return [each._replace(owed=()) if each.state == State.STALE else each for each in outcomes]
+    return outcomes
 
 
-def outcome_of(answer: Answer, entry: Entry, standing: Sequence[Decision] = ()) -> Outcome:
-    """`standing` is the claim's decisions that are not undone, oldest first."""
+def _outcome(answer: Answer, entry: Entry, history: Sequence[Decision]) -> Outcome:
     if answer.is_blocked:
         return Outcome(State.BLOCKED)
-    if answer.risk == Risk.LOW and not breaches(entry.cited):
-        return Outcome(State.UNREVIEWED)
-    if standing and standing[-1].verdict == Verdict.ESCALATE:
-        return _ESCALATED
+    counted, lapsed = _split(answer, entry, history)
+    basis = lapsed[-1] if lapsed else None
+    escalated = Outcome(State.ESCALATED, counted, basis=basis, owed=(Lane.ESCALATED,))
+    if counted and counted[-1].verdict == Verdict.ESCALATE:
+        return escalated
 
-    votes = [decision for decision in standing if decision.verdict != Verdict.ESCALATE]
-    needed = 2 if answer.risk == Risk.HIGH else 1
-    if len(votes) < needed:
-        return Outcome(State.PENDING, owed=(Lane.NEW,) * (needed - len(votes)))
+    votes = [decision for decision in counted if decision.verdict != Verdict.ESCALATE]
+    needed = 2 if answer.state.risk == Risk.HIGH and not answer.is_declined else 1
+    if (missing := needed - len(votes)) > 0:
+        if lapsed or _is_outdated(answer, entry.cited):
+            had_settled = basis and (len(lapsed) >= needed or basis.lane == Lane.ESCALATED)
+            settled_by = basis if had_settled else None
+            return Outcome(State.STALE, counted, settled_by, basis, (Lane.CHANGED,) * missing)
+        return _awaiting(answer, entry, missing)._replace(counted=counted)
+
     last = votes[-1]
-    if last.lane == Lane.ESCALATED or len({_position(entry, vote) for vote in votes}) == 1:
-        return Outcome(_SETTLED[last.verdict], last.id)
-    return _ESCALATED
+    positions = {_position(entry, vote) if needed > 1 else vote.verdict for vote in votes}
+    if last.lane != Lane.ESCALATED and len(positions) > 1:
+        return escalated
+    basis = last if last.verdict in _APPROVALS else basis
+    return Outcome(_SETTLED[last.verdict], counted, last, basis)
+
+
+def _awaiting(answer: Answer, entry: Entry, missing: int) -> Outcome:
+    if answer.is_declined:
+        return Outcome(State.PENDING, owed=(Lane.DECLINED,))
+    if answer.state.risk != Risk.LOW or breaches(entry.cited):
+        return Outcome(State.PENDING, owed=(Lane.NEW,) * missing)
+    if answer.is_sampled:
+        return Outcome(State.UNREVIEWED, owed=(Lane.SAMPLE,))
+    return Outcome(State.UNREVIEWED, owed=(Lane.DOUBT,) if entry.claim.standing.is_doubted else ())
+
+
+def _split(
+    answer: Answer, entry: Entry, history: Sequence[Decision]
+) -> tuple[list[Decision], list[Decision]]:
+    """Each person's latest decision that still counts, and the approvals that have lapsed."""
+    counted: list[Decision] = []
+    lapsed: list[Decision] = []
+    for decision in (each for each in history if not each.is_undone):
+        if decision.verdict in _APPROVALS and _is_outdated(answer, _evidence(entry, decision)):
+            lapsed.append(decision)
+            if decision.lane == Lane.ESCALATED:  # What a ruling overruled stays overruled.
+                counted = []
+        else:
+            counted = [*(x for x in counted if x.reviewer_id != decision.reviewer_id), decision]
+    return counted, lapsed
+
+
+def _evidence(entry: Entry, decision: Decision) -> list[Citation]:
+    return entry.attached_by(decision.id) if decision.replaces_evidence else entry.cited
+
+
+def _is_outdated(answer: Answer, citations: Sequence[Citation]) -> bool:
+    outdated = answer.state.outdated
+    return bool(outdated) and any(str(citation.id) in outdated for citation in citations)
 
 
 def _position(entry: Entry, vote: Decision) -> Hashable:
     """Two people who accept on different evidence have not checked the same thing."""
-    attached = entry.attached_by(vote.id) if vote.verdict == Verdict.ACCEPT else []
-    return vote.verdict, frozenset(citation.place for citation in attached)
+    evidence = _evidence(entry, vote) if vote.verdict == Verdict.ACCEPT else []
+    return vote.verdict, frozenset(citation.place for citation in evidence)
+
+
+def _failed_first_review(outcome: Outcome) -> bool:
+    rejection = outcome.settled_by if outcome.state == State.REJECTED else None
+    return rejection is not None and rejection.lane != Lane.CHANGED

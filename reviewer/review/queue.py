@@ -5,7 +5,7 @@ from datetime import datetime
 from urllib.parse import urlencode
 from uuid import UUID
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
@@ -14,12 +14,12 @@ from reviewer.accounts.models import Person
 from reviewer.answers.access import audiences_of
 from reviewer.answers.listing import citing
 from reviewer.answers.models import Audience
-from reviewer.review.models import Lane, Skip, Slot
+from reviewer.review.models import ON_REQUEST, Lane, Skip, Slot
 from reviewer.schemas import Input, Name
 from reviewer.support.kinds import Kind
 
 MOST_COUNTED = 500
-_ORDER = ("answer_id", "claim_id", "pk")
+_ORDER = ("turn", "answer_id", "claim_id", "pk")
 
 
 class QueueFilter(Input):
@@ -59,7 +59,7 @@ def count_waiting(person: Person) -> int:
 def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slot | None:
     """`after` is the answer that the person was last at."""
     for preferred in _by_preference(person, wanted, after):
-        if first_two := list(preferred.order_by(*_ORDER)[:2]):
+        if first_two := list(preferred[:2]):
             # Of a claim's two slots, the one that they already hold.
             held = (
                 x
@@ -75,7 +75,9 @@ def _by_preference(
 ) -> Iterator[QuerySet[Slot]]:
     now, audiences = timezone.now(), audiences_of(person)
     slots = _offerable(person, wanted).filter(free_for(person, now))
-    yield slots.filter(Q(holder=person) | Q(answer=after), audience__in=audiences)
+    begun = Q(holder=person) | Q(answer=after)
+    theirs = slots.filter(begun | Q(assignee=person), audience__in=audiences)
+    yield theirs.order_by(Case(When(begun, then=0), default=1), *_ORDER)
 
     # An answer is best read by one person, so join another's only when nothing else is left.
     in_use = Slot.objects.filter(holder__isnull=False, expires_at__gt=now).exclude(holder=person)
@@ -85,7 +87,7 @@ def _by_preference(
             rest.filter(audience__in=audiences)
             if wanted.document
             else _head_of_each(audiences, rest)
-        )
+        ).order_by(*_ORDER)
 
 
 def _head_of_each(audiences: RawSQL, slots: QuerySet[Slot]) -> QuerySet[Slot]:
@@ -103,12 +105,14 @@ def decidable_by(person: Person) -> QuerySet[Slot]:
     """By role and by history. Callers add the audience."""
     require(person, Permission.REVIEW)
     slots = Slot.objects.exclude(decided_by__has_key=str(person.pk))
-    return slots if may(person, Permission.RULE) else slots.filter(lane=Lane.NEW)
+    return slots if may(person, Permission.RULE) else slots.exclude(lane=Lane.ESCALATED)
 
 
 def _offerable(person: Person, wanted: QueueFilter) -> QuerySet[Slot]:
     skipped = Skip.objects.filter(person=person, day=timezone.localdate()).values("claim")
-    slots = decidable_by(person).exclude(claim__in=skipped)
+    # Once it is overdue, an answer that was assigned is anyone's.
+    not_anothers = Q(assignee=None) | Q(assignee=person) | Q(turn__lte=timezone.now())
+    slots = decidable_by(person).exclude(claim__in=skipped).filter(not_anothers)
     if wanted.assistant:
         slots = slots.filter(assistant__name=wanted.assistant)
     if wanted.document:
@@ -116,5 +120,5 @@ def _offerable(person: Person, wanted: QueueFilter) -> QuerySet[Slot]:
     if wanted.kind:
         slots = slots.filter(kind=wanted.kind)
     if wanted.lane:
-        slots = slots.filter(lane=wanted.lane)
-    return slots
+        return slots.filter(lane=wanted.lane)
+    return slots.exclude(lane__in=ON_REQUEST)

@@ -14,6 +14,7 @@ from reviewer.answers.models import AnswerState, Audience, Citation
 from reviewer.ledger.snapshots import record_settings
 from reviewer.library.access import access_document
 from reviewer.library.actions import readership_of
+from reviewer.library.changes import tell_of_change
 from reviewer.refusals import Conflict
 from reviewer.review.models import Slot
 from spans.models import Document, Readership
@@ -52,6 +53,7 @@ def regroup_document(
             AnswerState.objects.filter(answer__in=batch).update(audience=audience)
             Slot.objects.filter(answer__in=batch).update(audience=audience)
     _end_leases_of_outsiders(document)
+    tell_of_change(document)
     record_settings(actor, document)
     return document
 

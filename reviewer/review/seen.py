@@ -38,7 +38,7 @@ def fingerprint(value: object) -> str:
 
 
 def sign(person: Person, lease: UUID, dossier: Dossier, entry: Entry) -> str:
-    evidence = fingerprint(shown(dossier, entry.cited))
+    evidence = fingerprint(shown(dossier, entry.evidence))
     return _signer(person, entry.claim.id).sign(f"{lease.hex}.{evidence}")
 
 

@@ -1,98 +1,99 @@
-"""Writing down what `outcome_of` says: states, statuses and the queue's slots."""
+"""Writing down what follows from the facts: states, statuses, the queue's slots, checkpoints."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from uuid import UUID
 
-from reviewer.answers.audiences import freeze_readerships, needed_readerships
-from reviewer.answers.dossier import Dossier, Entry
-from reviewer.answers.models import Answer, AnswerState, Audience, Claim, ClaimState
-from reviewer.answers.status import Status, answer_status
-from reviewer.review.models import Decision, Slot
-from reviewer.review.outcome import outcome_of
-from spans.models import Document
+from django.db import transaction
+from django.db.models import QuerySet
 
-
-def status_of(dossier: Dossier) -> Status:
-    return answer_status(dossier.answer.risk, {entry.state for entry in dossier.entries})
-
-
-def set_first_state(dossier: Dossier) -> None:
-    """In memory only, so that a dry run can show it too."""
-    for entry in dossier.entries:
-        entry.claim.standing = ClaimState(state=outcome_of(dossier.answer, entry).state)
-    dossier.answer.state = AnswerState(status=status_of(dossier))
-
-
-def open_reviews(dossiers: Sequence[Dossier]) -> None:
-    """Saves the first state of new answers, and queues their claims."""
-    freeze_readerships()
-    # Read again, because the gate ran before the transaction.
-    cited = Document.objects.filter(pk__in={pk for each in dossiers for pk in each.document_ids})
-    readerships = dict(cited.values_list("pk", "readership"))
-    needs = [
-        needed_readerships(each.answer.reviewers_id, (readerships[pk] for pk in each.document_ids))
-        for each in dossiers
-    ]
-    # In one order, so that two batches that create the same audiences queue, not deadlock.
-    audiences = {each: Audience.objects.of(each) for each in sorted(set(needs), key=sorted)}
-    for dossier, its_needs in zip(dossiers, needs, strict=True):
-        dossier.answer.state.audience = audiences[its_needs]
-    entries = [(dossier.answer, entry) for dossier in dossiers for entry in dossier.entries]
-    AnswerState.objects.bulk_create(dossier.answer.state for dossier in dossiers)
-    ClaimState.objects.bulk_create(entry.claim.standing for _, entry in entries)
-    Slot.objects.bulk_create(
-        _slot(answer, entry.claim, lane)
-        for answer, entry in entries
-        for lane in outcome_of(answer, entry).owed
-    )
+from reviewer.accounts.actors import OPERATOR, Actor
+from reviewer.answers.dossier import Dossier
+from reviewer.answers.models import Answer, AnswerState, ClaimState
+from reviewer.answers.status import answer_status
+from reviewer.ledger import chain
+from reviewer.review.checkpoints import save_checkpoints, take_checkpoints
+from reviewer.review.dockets import Docket, in_batches, lock_answers
+from reviewer.review.models import ON_REQUEST, Decision, Slot
+from reviewer.review.outcome import Outcome, outcomes_of
+from reviewer.review.slots import SlotChanges, owed_slots, with_chosen
 
 
 def restate(
-    dossier: Dossier,
-    entry: Entry,
-    standing: Sequence[Decision],
-    slots: Sequence[Slot],
-    *,
-    used: Slot | None = None,
+    actor: Actor, docket: Docket, facts: chain.Facts | None = None, *, used: Slot | None = None
 ) -> None:
-    """After a decision or an undo. The caller holds the answer's lock, and its claim's slots'."""
-    answer, outcome = dossier.answer, outcome_of(dossier.answer, entry, standing)
-    entry.claim.standing.state = outcome.state
-    entry.claim.standing.decision_id = outcome.decision_id
-    entry.claim.standing.save()
-    if (status := status_of(dossier)) != answer.state.status:
-        answer.state.status = status
-        answer.state.save(update_fields=["status"])
+    """Ends every action on answers, and records the `facts` that the action wrote.
 
-    owed: list[str] = list(outcome.owed)
-    for slot in slots:
-        if slot != used and slot.lane in owed:
-            owed.remove(slot.lane)
-            slot.decided_by = decided_by(standing)
-            slot.save(update_fields=["decided_by"])
-        else:
-            slot.delete()
-    Slot.objects.bulk_create(_slot(answer, entry.claim, lane, standing) for lane in owed)
+    The action may have changed an answer's `state` in memory. `used` is the slot that it spent.
+    """
+    slots = SlotChanges(dropped=[used.pk] if used else [])
+    for dossier in docket.dossiers:
+        answer, outcomes = dossier.answer, derive(dossier, docket.history)
+        for entry, outcome in zip(dossier.entries, outcomes, strict=True):
+            present = [slot for slot in docket.slots[entry.claim.id] if slot != used]
+            owed = owed_slots(answer, entry.claim, with_chosen(answer, outcome, present))
+            slots.plan(present, list(owed))
+    checkpoints = take_checkpoints(docket.dossiers)
 
-
-def narrow_audience(dossier: Dossier) -> None:
-    """After evidence is attached. The caller holds the answer's lock."""
-    state = dossier.answer.state
-    state.audience = Audience.objects.of(dossier.readerships)
-    state.save(update_fields=["audience"])
-    Slot.objects.filter(answer=dossier.answer).update(audience=state.audience)
+    _save(AnswerState, [dossier.answer.state for dossier in docket.dossiers])
+    _save(ClaimState, [e.claim.standing for dossier in docket.dossiers for e in dossier.entries])
+    slots.save()
+    chain.record_all(actor, {**(facts or {}), **save_checkpoints(checkpoints)})
 
 
-def decided_by(standing: Sequence[Decision]) -> dict[str, str]:
-    return {str(decision.reviewer_id): str(decision.id) for decision in standing}
+def restate_all(answers: QuerySet[Answer]) -> None:
+    """For jobs, after something outside the answers has changed."""
+    for ids in in_batches(answers):
+        with transaction.atomic():
+            restate(OPERATOR, lock_answers(ids))
 
 
-def _slot(answer: Answer, claim: Claim, lane: str, standing: Sequence[Decision] = ()) -> Slot:
-    return Slot(
-        claim_id=claim.id,
-        lane=lane,
-        answer_id=answer.id,
-        audience_id=answer.state.audience_id,
-        assistant_id=answer.assistant_id,
-        kind=claim.kind,
-        decided_by=decided_by(standing),
+def derive(dossier: Dossier, history: Mapping[UUID, Sequence[Decision]]) -> list[Outcome]:
+    """Brings the state up to date in memory only, so that a dry run can show it too."""
+    answer, state = dossier.answer, dossier.answer.state
+    if not (state.is_retired or answer.is_blocked):
+        state.outdated = _outdated(dossier)
+    outcomes = outcomes_of(dossier, history)
+    for entry, outcome in zip(dossier.entries, outcomes, strict=True):
+        standing = entry.claim.standing
+        standing.state, standing.decision_id, standing.basis_id = outcome.standing
+    if state.sign_off_id and state.signed_decisions != counted_decisions(outcomes):
+        state.sign_off_id = state.signed_decisions = None  # For good, whatever comes back.
+    state.status = answer_status(answer, {outcome.state for outcome in outcomes})
+
+    was_open = state.is_open
+    state.is_open = any(lane not in ON_REQUEST for each in outcomes for lane in each.owed)
+    if state.is_open != was_open:
+        hours = answer.assistant.review_hours if state.is_open else None
+        state.due_at = dossier.as_of + timedelta(hours=hours) if hours else None
+        state.assignee_id = None
+    return outcomes
+
+
+def counted_decisions(outcomes: Sequence[Outcome]) -> list[str]:
+    """What a sign-off binds."""
+    return sorted(str(decision.id) for outcome in outcomes for decision in outcome.counted)
+
+
+def _outdated(dossier: Dossier) -> dict[str, str]:
+    """While a citation is being checked, what was last known of it stands."""
+    known, outdated = dossier.answer.state.outdated, {}
+    for citation in (c for entry in dossier.entries for c in entry.citations if not c.violation):
+        freshness, key = dossier.freshness(citation), str(citation.id)
+        if freshness and freshness.is_outdated:
+            outdated[key] = freshness.value
+        elif freshness and not freshness.is_good and key in known:
+            outdated[key] = known[key]
+    return outdated
+
+
+def _save(model: type[AnswerState | ClaimState], rows: Sequence[AnswerState | ClaimState]) -> None:
+    changed = [row for row in rows if row.has_changed]
+    model._default_manager.bulk_create(
+        changed,  # type: ignore[arg-type]
+        update_conflicts=True,
+        update_fields=[each.name for each in model._meta.fields if not each.primary_key],
+        unique_fields=[model._meta.pk.name],
     )
+    for row in changed:
+        row.mark_saved()

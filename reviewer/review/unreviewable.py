@@ -26,7 +26,7 @@ def count_unreviewable() -> int:
         not any(
             audience in audiences
             and str(person.pk) not in decided_by
-            and (lane == Lane.NEW or may(person, Permission.RULE))
+            and (lane != Lane.ESCALATED or may(person, Permission.RULE))
             for person, audiences in reviewers.items()
         )
         for audience, lane, decided_by in Slot.objects.exclude(decided_by={}).values_list(

@@ -37,6 +37,10 @@ class Migration(migrations.Migration):
                 ("review_by", models.DateField(null=True)),
                 ("withdrawn_at", models.DateTimeField(null=True)),
                 (
+                    "past_withdrawals",
+                    models.JSONField(default=list, help_text="When each began and ended."),
+                ),
+                (
                     "readership",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
@@ -188,7 +192,6 @@ class Migration(migrations.Migration):
                 ("indexed_at", models.DateTimeField()),
                 ("error", models.TextField(blank=True)),
                 ("extractor", models.CharField(blank=True, max_length=100)),
-                ("reading_sha256", models.CharField(blank=True, max_length=64)),
                 ("pages", models.PositiveIntegerField(null=True)),
                 ("pages_without_text", models.JSONField(default=list)),
                 ("ocr_pages", models.JSONField(default=list)),
@@ -232,6 +235,40 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Comparison",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("compared_at", models.DateTimeField()),
+                ("alignment", models.TextField(help_text="As `Alignment.dump` writes it.")),
+                (
+                    "new",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="spans.version",
+                    ),
+                ),
+                (
+                    "old",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="spans.version",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Voiding",
@@ -305,6 +342,12 @@ class Migration(migrations.Migration):
             model_name="page",
             constraint=models.UniqueConstraint(
                 models.F("version"), models.F("number"), name="page_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="comparison",
+            constraint=models.UniqueConstraint(
+                models.F("new"), models.F("old"), name="compared_once"
             ),
         ),
     ]

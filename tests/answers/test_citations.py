@@ -36,6 +36,9 @@ def test_a_span_from_search_is_cited_whole(helpdesk):
         "page": None,
         "precision": "span",
         "freshness": "current",
+        "version_in_force": 1,
+        "changes_on": None,
+        "review_overdue": False,
     }
 
 
@@ -85,6 +88,9 @@ def test_a_passage_outside_the_library_is_a_chunk_of_unknown_freshness(helpdesk)
         "page": None,
         "precision": "chunk",
         "freshness": "unknown",
+        "version_in_force": None,
+        "changes_on": None,
+        "review_overdue": False,
         "url": FAQ["url"],
     }
 

@@ -75,15 +75,15 @@ def test_a_newer_version_in_force_stops_the_release(helpdesk, approved):
     workspace.document("travel", REVISED)
     now = helpdesk.answer(approved)
     assert is_held(now)
-    assert (citation_of(now)["version"], citation_of(now)["freshness"]) == (1, "checking")
+    assert (citation_of(now)["version"], citation_of(now)["freshness"]) == (1, "edited")
 
 
-def test_a_superseded_citation_is_checking_even_if_its_sentence_survived(helpdesk, reviewer):
+def test_a_superseded_citation_is_unchanged_if_its_sentence_survived(helpdesk, reviewer):
     workspace.document("travel", REVISED)
     answer = helpdesk.submit(claim("Be quick.", quoting(RECEIPT_RULE, version=1)))
     reviewer.decide(first(answer))
-    assert citation_of(helpdesk.answer(answer))["freshness"] == "checking"
-    assert is_held(helpdesk.answer(answer))
+    assert citation_of(helpdesk.answer(answer))["freshness"] == "unchanged"
+    assert helpdesk.answer(answer)["releasable"]
 
 
 def test_a_version_with_the_same_text_holds_the_release_only_until_it_is_read(helpdesk, approved):

@@ -110,8 +110,10 @@ def test_voiding_brings_back_the_version_before(librarian, helpdesk, reviewer, a
     assert not release(helpdesk, approved)[0]
 
     assert expect(200, void(librarian, 2))["version_in_force"] == 1
-    assert release(helpdesk, approved) == (True, "current")
     assert not release(helpdesk, newer)[0]
+    outbox.run_due()
+    assert release(helpdesk, approved) == (True, "current")
+    assert release(helpdesk, newer) == (False, "edited")
     assert searched(helpdesk) == {1}
     assert codes(blocked(helpdesk.send(claim("So.", quoting(NEW_RULE))))) == ["source_changed"]
     verify()

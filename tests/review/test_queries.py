@@ -1,9 +1,12 @@
 """The reviewer's path costs the same few queries, however full the queue or long the answer."""
 
 import pytest
+from django.db import connection
 
 from tests import workspace
 from tests.workspace import RECEIPT_RULE, claim, expect, quoting
+
+LOCK = connection.vendor == "postgresql"  # The advisory one.
 
 pytestmark = pytest.mark.parametrize("backlog", [1, 12])
 
@@ -29,14 +32,14 @@ def test_deciding_and_getting_the_next_claim_of_the_answer(
 ):
     first, second = answers[1]["claims"][:2]
     lease = reviewer.lease(first)
-    with django_assert_num_queries(21):
+    with django_assert_num_queries(21 + LOCK):
         page = accept_on_the_page(reviewer, lease)
     assert f'data-claim-id="{second["id"]}"' in page.text
 
 
 def test_deciding_and_moving_to_the_next_answer(answers, reviewer, django_assert_num_queries):
     lease = reviewer.lease(answers[0]["claims"][0])
-    with django_assert_num_queries(27):
+    with django_assert_num_queries(31 + LOCK):
         page = accept_on_the_page(reviewer, lease)
     assert f'data-claim-id="{answers[1]["claims"][0]["id"]}"' in page.text
 
@@ -45,7 +48,7 @@ def test_taking_and_deciding_through_the_api(answers, reviewer, django_assert_nu
     reviewer.decide(answers[0]["claims"][0])
     with django_assert_num_queries(11):
         lease = expect(200, reviewer.post("/queue/next"))
-    with django_assert_num_queries(16):
+    with django_assert_num_queries(16 + LOCK):
         expect(201, reviewer.send_decision(lease))
 
 

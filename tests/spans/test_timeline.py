@@ -5,8 +5,9 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spans.freshness import Freshness, follow, load_alignments
 from spans.models import Document, Readership
-from spans.timeline import Freshness, load_timelines
+from spans.timeline import load_timelines
 from tests import workspace
 
 pytestmark = pytest.mark.django_db
@@ -28,7 +29,8 @@ def add_document(key, days):
 
 def freshness(cited, moment=MIDNIGHT):
     timeline = load_timelines([cited.document_id])[cited.document_id]
-    return timeline.freshness(timeline.by_id[cited.id], moment)
+    alignments = load_alignments({(cited.id, pk) for pk in timeline.by_id})
+    return follow(timeline, timeline.by_id[cited.id], (0, 5), moment, alignments).freshness
 
 
 @settings(max_examples=40)

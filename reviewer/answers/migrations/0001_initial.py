@@ -1,4 +1,5 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 import spans.facts
@@ -10,6 +11,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0001_initial"),
         ("spans", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -58,7 +60,16 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                (
+                    "risk_reason",
+                    models.TextField(blank=True, help_text="Why it is above the assistant's."),
+                ),
                 ("passed_gate", models.BooleanField()),
+                ("is_declined", models.BooleanField()),
+                (
+                    "is_sampled",
+                    models.BooleanField(help_text="Drawn for a review that it did not need."),
+                ),
                 (
                     "assistant",
                     models.ForeignKey(
@@ -66,6 +77,25 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="accounts.assistant",
+                    ),
+                ),
+                (
+                    "corrects",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="correction",
+                        to="answers.answer",
+                    ),
+                ),
+                (
+                    "issued_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
@@ -143,6 +173,7 @@ class Migration(migrations.Migration):
                             ("rejected", "Rejected"),
                             ("not_a_claim", "Not a claim"),
                             ("escalated", "With the leads"),
+                            ("stale", "Source changed"),
                             ("blocked", "Blocked"),
                             ("unreviewed", "Not reviewed"),
                         ],
@@ -151,9 +182,22 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "decision_id",
-                    models.UUIDField(help_text="The decision that settled it.", null=True),
+                    models.UUIDField(help_text="The decision that settled it, or had.", null=True),
+                ),
+                (
+                    "basis_id",
+                    models.UUIDField(
+                        help_text="The decision whose evidence it stands on.", null=True
+                    ),
+                ),
+                (
+                    "is_doubted",
+                    models.BooleanField(default=False, help_text="By the support checker."),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Source",
@@ -201,6 +245,10 @@ class Migration(migrations.Migration):
                 (
                     "decision_id",
                     models.UUIDField(help_text="Set when a reviewer attached it.", null=True),
+                ),
+                (
+                    "replaces_id",
+                    models.UUIDField(help_text="One whose passage was matched later.", null=True),
                 ),
                 ("url", models.TextField(blank=True)),
                 ("start", models.PositiveIntegerField(null=True)),
@@ -308,15 +356,48 @@ class Migration(migrations.Migration):
                     "status",
                     models.CharField(
                         choices=[
+                            ("retired", "Retired"),
                             ("blocked", "Blocked"),
                             ("declined", "Declined"),
                             ("rejected", "Rejected"),
+                            ("stale", "Source changed"),
                             ("in_review", "In review"),
                             ("awaiting_signoff", "Awaiting sign-off"),
                             ("approved", "Approved"),
                             ("unreviewed", "Not reviewed"),
                         ],
                         max_length=20,
+                    ),
+                ),
+                (
+                    "risk",
+                    models.CharField(
+                        choices=[
+                            ("low", "Low risk"),
+                            ("standard", "Standard risk"),
+                            ("high", "High risk"),
+                        ],
+                        help_text="With any later raise.",
+                        max_length=10,
+                    ),
+                ),
+                ("is_retired", models.BooleanField(default=False)),
+                ("replaced_by_id", models.UUIDField(null=True)),
+                ("checkpoints", models.PositiveIntegerField(default=0)),
+                ("outdated", models.JSONField(default=dict, help_text="Freshness, by citation.")),
+                ("is_released", models.BooleanField(default=False)),
+                ("sign_off_id", models.UUIDField(null=True)),
+                ("signed_decisions", models.JSONField(null=True)),
+                ("is_open", models.BooleanField(default=False)),
+                ("due_at", models.DateTimeField(null=True)),
+                (
+                    "assignee",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
@@ -341,6 +422,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("decision_id__isnull", False)),
                 fields=["decision_id"],
                 name="attached",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="citation",
+            constraint=models.UniqueConstraint(
+                models.F("replaces_id"),
+                condition=models.Q(("replaces_id__isnull", False)),
+                name="matched_once",
             ),
         ),
         migrations.AddIndex(

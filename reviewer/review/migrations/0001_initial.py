@@ -16,6 +16,53 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("due_at", models.DateTimeField(null=True)),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="assignments",
+                        to="answers.answer",
+                    ),
+                ),
+                (
+                    "assignee",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Decision",
             fields=[
                 (
@@ -43,7 +90,15 @@ class Migration(migrations.Migration):
                 (
                     "lane",
                     models.CharField(
-                        choices=[("new", "New claims"), ("escalated", "Escalated to the leads")],
+                        choices=[
+                            ("new", "New claims"),
+                            ("changed", "Source changed"),
+                            ("escalated", "Escalated to the leads"),
+                            ("sample", "Sample of low-risk answers"),
+                            ("doubt", "Low-risk claims to look at"),
+                            ("declined", "Sample of declined answers"),
+                            ("chosen", "Low-risk claims that someone opened"),
+                        ],
                         max_length=10,
                     ),
                 ),
@@ -79,6 +134,7 @@ class Migration(migrations.Migration):
                             ("outdated_source", "Source is out of date"),
                             ("source_wrong", "Source itself is wrong"),
                             ("other", "Something else"),
+                            ("answerable", "Declined, but answerable"),
                         ],
                         max_length=20,
                     ),
@@ -88,12 +144,25 @@ class Migration(migrations.Migration):
                 ("failing_words", models.TextField(blank=True)),
                 ("note", models.TextField(blank=True)),
                 (
+                    "replaces_evidence",
+                    models.BooleanField(default=False, help_text="By what it attached, if any."),
+                ),
+                (
                     "answer",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="answers.answer",
+                    ),
+                ),
+                (
+                    "carried_from",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="review.decision",
                     ),
                 ),
                 (
@@ -115,6 +184,136 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Retirement",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("reason", models.TextField(blank=True)),
+                (
+                    "answer",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="retirement",
+                        to="answers.answer",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="RiskRaise",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                (
+                    "risk",
+                    models.CharField(
+                        choices=[
+                            ("low", "Low risk"),
+                            ("standard", "Standard risk"),
+                            ("high", "High risk"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="risk_raises",
+                        to="answers.answer",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="SignOff",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("name", models.CharField(help_text="The signer's, at the time.", max_length=150)),
+                ("meaning", models.TextField()),
+                (
+                    "method",
+                    models.CharField(
+                        help_text="How the signer proved who they are.", max_length=40
+                    ),
+                ),
+                ("decisions", models.JSONField(help_text="The ids of those that it binds.")),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="sign_offs",
+                        to="answers.answer",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Skip",
@@ -158,7 +357,15 @@ class Migration(migrations.Migration):
                 (
                     "lane",
                     models.CharField(
-                        choices=[("new", "New claims"), ("escalated", "Escalated to the leads")],
+                        choices=[
+                            ("new", "New claims"),
+                            ("changed", "Source changed"),
+                            ("escalated", "Escalated to the leads"),
+                            ("sample", "Sample of low-risk answers"),
+                            ("doubt", "Low-risk claims to look at"),
+                            ("declined", "Sample of declined answers"),
+                            ("chosen", "Low-risk claims that someone opened"),
+                        ],
                         max_length=10,
                     ),
                 ),
@@ -166,6 +373,12 @@ class Migration(migrations.Migration):
                 (
                     "decided_by",
                     models.JSONField(help_text="The claim's standing decisions, keyed by person."),
+                ),
+                (
+                    "turn",
+                    models.DateTimeField(
+                        help_text="When it is due. With no due time, far in the future."
+                    ),
                 ),
                 ("lease", models.UUIDField(null=True)),
                 ("leased_at", models.DateTimeField(null=True)),
@@ -176,6 +389,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="slots",
                         to="answers.answer",
+                    ),
+                ),
+                (
+                    "assignee",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
@@ -251,6 +474,71 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="Checkpoint",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "batch",
+                    models.UUIDField(
+                        db_index=True, help_text="Those taken together share an event."
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                (
+                    "held_since",
+                    models.DateTimeField(help_text="Set when its release has stopped.", null=True),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("retired", "Retired"),
+                            ("blocked", "Blocked"),
+                            ("declined", "Declined"),
+                            ("rejected", "Rejected"),
+                            ("stale", "Source changed"),
+                            ("in_review", "In review"),
+                            ("awaiting_signoff", "Awaiting sign-off"),
+                            ("approved", "Approved"),
+                            ("unreviewed", "Not reviewed"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "holds",
+                    models.JSONField(help_text="Why it was not releasable. Empty if it was."),
+                ),
+                ("outdated", models.JSONField(help_text="Freshness, by citation.")),
+                ("sign_off_id", models.UUIDField(null=True)),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="answers.answer",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("answer"), models.F("number"), name="checkpoint_turn"
+                    )
+                ],
+            },
+        ),
         migrations.AddIndex(
             model_name="decision",
             index=models.Index(fields=["reviewer", "decided_at"], name="decisions_by_reviewer"),
@@ -275,7 +563,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="slot",
-            index=models.Index(fields=["audience", "answer", "claim", "id"], name="queue_order"),
+            index=models.Index(
+                fields=["audience", "turn", "answer", "claim", "id"], name="queue_order"
+            ),
         ),
         migrations.AddIndex(
             model_name="slot",
@@ -286,7 +576,17 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="slot",
             index=models.Index(
-                condition=models.Q(("lane", "escalated")), fields=["lane"], name="escalated"
+                condition=models.Q(("assignee__isnull", False)),
+                fields=["assignee"],
+                name="assigned",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="slot",
+            index=models.Index(
+                condition=models.Q(("lane", "new"), _negated=True),
+                fields=["lane", "audience", "turn", "answer", "claim", "id"],
+                name="side_lanes",
             ),
         ),
     ]

@@ -134,7 +134,7 @@ def _desk(
         "typed": typed or {},
         "filters": wanted.query_string,
         "decided_today": decided_today(person).count(),
-        "reasons": Reason.choices,
+        "reasons": [each for each in Reason.choices if each[0] != Reason.ANSWERABLE],
     }
     if lease:
         entry = lease.entry

@@ -40,6 +40,6 @@ def evidence_pane(
     citations = chosen_citations(person, dossier.answer, chosen)
     attached = check_attachments(person, dossier, entry.claim.id, citations)
     return {
-        "exhibits": lay_out(dossier, entry.claim.text, attached or entry.cited),
+        "exhibits": lay_out(dossier, entry.claim.text, attached or entry.evidence),
         "chosen": chosen,
     }

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db.models import Q
 from django.utils import timezone
 
 from reviewer.accounts.actors import OPERATOR
@@ -47,7 +48,7 @@ class Command(BaseCommand):
         if not group:
             _refuse_new_documents(keys)
 
-        failures = []
+        failures, began = [], timezone.now()
         for number, file in enumerate(files, 1):
             try:
                 outcome = _add(file, group, effective or file.dated)
@@ -55,6 +56,7 @@ class Command(BaseCommand):
                 outcome = f"failed. {cause}"
                 failures.append(f"{file.path}: {cause}")
             self.stdout.write(f"[{number}/{len(files)}] {file.path}: {outcome}")
+        outbox.run_due(Q(created_at__gte=began))  # Following the revisions, with no worker needed.
         if failures:
             raise CommandError(f"{len(failures)} of {len(files)} files failed. {failures[0]}")
 

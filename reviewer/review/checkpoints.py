@@ -1,0 +1,87 @@
+"""The record of where each answer stood, which time and the library change as well as people."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from reviewer.answers.dossier import Dossier
+from reviewer.answers.entitlement import Entitlements
+from reviewer.answers.models import Answer
+from reviewer.answers.release import CLEARED, Hold, release_of
+from reviewer.answers.status import Status
+from reviewer.jobs.webhooks import Notice, announce
+from reviewer.ledger import chain
+from reviewer.review.events import ANSWERS_RESTATED
+from reviewer.review.models import Checkpoint
+from spans.facts import new_id
+
+_WATCHED = ("status", "is_released", "outdated", "sign_off_id")
+# An answer that arrives like this has nothing to record beyond its arrival.
+_AS_SENT = (Status.IN_REVIEW, Status.BLOCKED, Status.DECLINED)
+
+
+class Taken(NamedTuple):
+    checkpoint: Checkpoint
+    notices: list[Notice]
+
+
+def take_checkpoints(dossiers: Sequence[Dossier]) -> list[Taken]:
+    """For those whose state, as derived in memory, differs from what was saved."""
+    entitlements, batch, taken = Entitlements(), new_id(), []
+    for dossier in dossiers:
+        answer, state = dossier.answer, dossier.answer.state
+        cleared = state.status in CLEARED
+        holds = release_of(dossier, entitlements).holds if cleared else [Hold.NOT_APPROVED]
+        state.is_released = not holds
+        is_as_sent = not state.saved and state.status in _AS_SENT and not state.outdated
+        if is_as_sent or all(getattr(state, x) == state.saved.get(x) for x in _WATCHED):
+            continue
+        state.checkpoints += 1
+        checkpoint = Checkpoint(
+            answer_id=answer.id,
+            number=state.checkpoints,
+            batch=batch,
+            at=dossier.as_of,
+            held_since=_held_since(dossier) if holds and state.saved.get("is_released") else None,
+            status=str(state.status),
+            holds=[hold.value for hold in holds],
+            outdated=state.outdated,
+            sign_off_id=state.sign_off_id,
+        )
+        taken.append(Taken(checkpoint, _notices(answer, dossier.as_of)))
+    return taken
+
+
+def save_checkpoints(taken: Sequence[Taken]) -> chain.Facts:
+    if not taken:
+        return {}
+    checkpoints = Checkpoint.objects.bulk_create(each.checkpoint for each in taken)
+    announce([notice for each in taken for notice in each.notices])
+    return {ANSWERS_RESTATED: {checkpoints[0].batch: checkpoints}}
+
+
+def _held_since(dossier: Dossier) -> datetime:
+    """Release stops when a version takes effect, though a job notices only afterwards."""
+    moments = [dossier.as_of, dossier.answer.expires_at or dossier.as_of]
+    for citation in (citation for entry in dossier.entries for citation in entry.evidence):
+        freshness = dossier.freshness(citation)
+        if citation.document_id and freshness and not freshness.is_good:
+            moments.append(dossier.timelines[citation.document_id].changed_at(dossier.as_of))
+    return min(moments)
+
+
+def _notices(answer: Answer, at: datetime) -> list[Notice]:
+    state, types = answer.state, []
+    if state.is_released != state.saved.get("is_released", False):
+        types.append("answer.releasable" if state.is_released else "answer.held")
+    if state.status == Status.REJECTED != state.saved.get("status"):
+        types.append("answer.rejected")
+    data: dict[str, object] = {
+        "id": str(answer.id),
+        "external_id": answer.external_id,
+        "assistant": answer.assistant.name,
+        "status": str(state.status),
+        "releasable": state.is_released,
+        "sequence": state.checkpoints,
+    }
+    return [Notice(each, at, answer.assistant_id, data) for each in types]
