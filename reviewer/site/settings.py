@@ -72,6 +72,11 @@ API_ROUTERS = [
     "reviewer.review.api.router",
     "reviewer.telemetry.api.router",
     "evalset.api.router",
+    "reviewer.review.revisions.api.router",
+    "reviewer.review.answering.api.router",
+    "reviewer.review.auditing.api.router",
+    "reviewer.intake.corrections.api.router",
+    "reviewer.site.assistants.api.router",
     "reviewer.site.webhooks.api.router",
     "reviewer.library.document_api.router",  # Last: its address ends in a key, which holds slashes.
 ]

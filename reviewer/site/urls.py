@@ -7,6 +7,11 @@ from reviewer.site.api import api
 urlpatterns = [
     path("", views.home, name="home"),
     path("", include("reviewer.review.urls")),
+    path("", include("reviewer.review.revisions.urls")),
+    path("", include("reviewer.review.answering.urls")),
+    path("", include("reviewer.review.auditing.urls")),
+    path("", include("reviewer.intake.corrections.urls")),
+    path("", include("reviewer.site.assistants.urls")),
     path("api/v1/", api.urls),
     path("answers/", include("reviewer.answers.urls")),
     path("library/add/", include("reviewer.library.uploads.urls")),
