@@ -40,13 +40,13 @@ def invite_person(request: TokenRequest, body: schemas.InvitationIn) -> Status[N
     return Status(201, NewLinkOut(person=PersonOut.of(person), link=link))
 
 
-@router.get("/people/{int:person_id}", response=PersonOut)
+@router.get("/people/{person_id}", response=PersonOut)
 def get_person(request: TokenRequest, person_id: int) -> PersonOut:
     refuse_unknown(request.GET, [])
     return PersonOut.of(person_for(request.auth, person_id))
 
 
-@router.patch("/people/{int:person_id}", response=PersonOut)
+@router.patch("/people/{person_id}", response=PersonOut)
 def update_person(
     request: TokenRequest, person_id: int, body: schemas.PersonChangesIn
 ) -> PersonOut:
@@ -55,14 +55,14 @@ def update_person(
     return PersonOut.of(change_person(actor=request.auth, person=person, **dict(body)))
 
 
-@router.delete("/people/{int:person_id}/authenticator", response={204: None})
+@router.delete("/people/{person_id}/authenticator", response={204: None})
 def reset_authenticator(request: TokenRequest, person_id: int) -> Status[None]:
     person = person_for(request.auth, person_id)
     authenticators.reset_authenticator(actor=request.auth, person=person)
     return DONE
 
 
-@router.delete("/people/{int:person_id}/single-sign-on", response={204: None})
+@router.delete("/people/{person_id}/single-sign-on", response={204: None})
 def disconnect_single_sign_on(request: TokenRequest, person_id: int) -> Status[None]:
     disconnect(actor=request.auth, person=person_for(request.auth, person_id))
     return DONE
@@ -75,27 +75,27 @@ def list_invitations(request: TokenRequest, cursor: str | None = None) -> LinksO
     return LinksOut.of(paginate(directory.invitations(request.auth), cursor))
 
 
-@router.get("/people/{int:person_id}/links", response=LinksOut)
+@router.get("/people/{person_id}/links", response=LinksOut)
 def list_links(request: TokenRequest, person_id: int, cursor: str | None = None) -> LinksOut:
     refuse_unknown(request.GET, ["cursor"])
     return LinksOut.of(paginate(_self_or_other(request.auth, person_id).links.all(), cursor))
 
 
-@router.post("/people/{int:person_id}/links", response={201: NewLinkOut})
+@router.post("/people/{person_id}/links", response={201: NewLinkOut})
 def issue_link(request: TokenRequest, person_id: int) -> Status[NewLinkOut]:
     person = person_for(request.auth, person_id)
     link = credentials.issue_link(actor=request.auth, person=person)
     return Status(201, NewLinkOut(person=PersonOut.of(person), link=link))
 
 
-@router.delete("/people/{int:person_id}/links/{int:link_id}", response={204: None})
+@router.delete("/people/{person_id}/links/{link_id}", response={204: None})
 def revoke_link(request: TokenRequest, person_id: int, link_id: int) -> Status[None]:
     person = person_for(request.auth, person_id)
     credentials.revoke_link(actor=request.auth, person=person, link_id=link_id)
     return DONE
 
 
-@router.get("/people/{int:person_id}/tokens", response=schemas.TokensOut)
+@router.get("/people/{person_id}/tokens", response=schemas.TokensOut)
 def list_person_tokens(
     request: TokenRequest, person_id: int, cursor: str | None = None
 ) -> schemas.TokensOut:
@@ -104,7 +104,7 @@ def list_person_tokens(
     return schemas.TokensOut.of(paginate(tokens, cursor))
 
 
-@router.post("/people/{int:person_id}/tokens", response={201: schemas.NewTokenOut})
+@router.post("/people/{person_id}/tokens", response={201: schemas.NewTokenOut})
 def issue_person_token(
     request: TokenRequest, person_id: int, body: schemas.NameIn
 ) -> Status[schemas.NewTokenOut]:
@@ -115,7 +115,7 @@ def issue_person_token(
     return Status(201, schemas.NewTokenOut(**dict(token), token=secret))
 
 
-@router.delete("/people/{int:person_id}/tokens/{int:token_id}", response={204: None})
+@router.delete("/people/{person_id}/tokens/{token_id}", response={204: None})
 def revoke_person_token(request: TokenRequest, person_id: int, token_id: int) -> Status[None]:
     person = _self_or_other(request.auth, person_id)
     credentials.revoke_token(actor=request.auth, holder=person, token_id=token_id)
