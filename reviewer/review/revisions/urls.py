@@ -1,4 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from reviewer.review.revisions import views
 
 app_name = "revisions"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("library/<path:key>/versions/<int:number>/changes/", views.impact, name="impact"),
+]
