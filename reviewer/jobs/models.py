@@ -1,5 +1,8 @@
+from functools import cached_property
 from hashlib import sha256
+from typing import Any
 
+import orjson
 from django.db import models
 from django.utils import timezone
 
@@ -83,3 +86,7 @@ class Delivery(models.Model):
     @property
     def message_id(self) -> str:
         return f"msg_{self.id.hex}"
+
+    @cached_property
+    def payload(self) -> Any:
+        return orjson.loads(self.body)

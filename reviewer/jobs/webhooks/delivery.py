@@ -33,6 +33,13 @@ def schedule(webhook_id: int, moment: datetime) -> None:
     outbox.enqueue_at(moment, deliver, webhook_id=webhook_id)
 
 
+def wake(webhook: Webhook) -> None:
+    """Ends a rest early, as when an admin has mended something."""
+    now = timezone.now()
+    Webhook.objects.filter(pk=webhook.pk).update(resting_until=now)
+    schedule(webhook.pk, now)
+
+
 def schedule_pruning() -> None:
     outbox.enqueue_at(timezone.now() + PRUNE_EVERY, prune)
 
