@@ -1,65 +1,91 @@
-"""Following the spans of one version into another."""
+"""Following the spans of one version into another.
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+Spans are paired first, and only then judged: a pairing never decides that words are the same.
+"""
 
-from rapidfuzz import fuzz
-from rapidfuzz.distance import Indel
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
 
+from spans.comparison.changes import insertions_and_removals, joined
+from spans.comparison.context import Context
+from spans.comparison.edition import Edition
+from spans.comparison.matches import Match, Matches
+from spans.comparison.pairing import pair
 from spans.comparison.result import Alignment, Change, Fate, Trace
+from spans.comparison.sameness import has_same_words, is_restyled_heading, points_elsewhere
 from spans.folding import fold
-from spans.lines import Line, Range
+from spans.lines import Line
 
 __all__ = ["Alignment", "Change", "Fate", "Trace", "compare"]
 
 
 def compare(old: Sequence[Line], new: Sequence[Line]) -> Alignment:
-    before, after = [fold(line.text) for line in old], [fold(line.text) for line in new]
-    same: dict[int, int] = {}
-    traces: dict[int, Trace] = {}
-    hunks: list[tuple[range, range]] = []
-    for tag, i, i_stop, j, j_stop in Indel.opcodes(before, after).as_list():
-        if tag == "equal":
-            same.update(zip(range(i, i_stop), range(j, j_stop), strict=True))
-            continue
-        if hunks and (hunks[-1][0].stop, hunks[-1][1].stop) == (i, j):
-            i, j = (side.start for side in hunks.pop())
-        hunks.append((range(i, i_stop), range(j, j_stop)))
-    changes = [Change(_range(old, gone), _range(new, come)) for gone, come in hunks]
-    causes_before = {i: at for at, (gone, _) in enumerate(hunks) for i in gone}
-    causes_after = {j: at for at, (_, come) in enumerate(hunks) for j in come}
-    for at, (gone, come) in enumerate(hunks):
-        free = list(come)
-        for i in gone:
-            j = next((j for j in free[:20] if fuzz.ratio(before[i], after[j]) >= 60), None)
-            own = old[i].start, old[i].end
-            if j is None:
-                traces[i] = Trace(Fate.REMOVED, own, (changes[at].new[0],) * 2, (at,))
-            else:
-                free.remove(j)
-                traces[i] = Trace(Fate.EDITED, own, (new[j].start, new[j].end), (at,))
-    for i, j in same.items():
-        causes = {*_governing(old, i, causes_before), *_governing(new, j, causes_after)}
-        fate = Fate.CONTEXT_CHANGED if causes else Fate.UNCHANGED
-        ranges = (old[i].start, old[i].end), (new[j].start, new[j].end)
-        traces[i] = Trace(fate, *ranges, tuple(sorted(causes)))
-    return Alignment([traces[i] for i in range(len(old))], changes)
+    fold_once = cache(fold)
+    matches = pair(Edition(old, fold_once), Edition(new, fold_once))
+    tracks = matches.tracks()
+    same: list[Match] = []
+    edits: list[Match] = []
+    for match in matches:
+        (same if has_same_words(matches, match) else edits).append(match)
+    unmatched = list(insertions_and_removals(matches, tracks))
+    context = Context(
+        matches,
+        tracks,
+        changes=[*unmatched, *(edit for edit in edits if not is_restyled_heading(matches, edit))],
+        retargeted={match for match in same if points_elsewhere(matches, match)},
+    )
+    causes, displaced = {}, []
+    for match in same:
+        causes[match], is_displaced = context.disturbance(match)
+        if is_displaced and not causes[match]:
+            displaced.append(match)
+    return _alignment(matches, [*edits, *unmatched, *joined(displaced)], causes)
 
 
-def _range(lines: Sequence[Line], indices: range) -> Range:
-    if indices:
-        return lines[indices[0]].start, lines[indices[-1]].end
-    at = lines[indices.start - 1].end if indices.start else 0
-    return at, at
+def _alignment(
+    matches: Matches, changes: list[Match], causes: dict[Match, set[Match]]
+) -> Alignment:
+    old, new = matches.old, matches.new
+    changes.sort(key=lambda change: (change.new.start, change.new.stop, change.old.start))
+    numbers = {change: number for number, change in enumerate(changes)}
+    own_change = {index: change for change in changes for index in change.old}
+    traces: list[Trace] = []
+    for index, (line, match) in enumerate(zip(old.lines, matches.of_old, strict=True)):
+        change = own_change.get(index)
+        because = [change] if change else causes.get(match, ()) if match else ()
+        if match:
+            place = new.extent(match.new)
+            fate = Fate.CONTEXT_CHANGED if because else Fate.UNCHANGED
+            fate = fate if match in causes else Fate.EDITED
+        else:
+            at = new.extent(change.new)[0] if change else traces[-1].new[1] if traces else 0
+            fate, place = Fate.REMOVED, (at, at)
+        numbered = tuple(sorted([numbers[cause] for cause in because]))
+        traces.append(Trace(fate, (line.start, line.end), place, numbered))
+    return Alignment(
+        traces,
+        [Change(old.extent(change.old), new.extent(change.new)) for change in changes],
+        sorted(_seams(matches)),
+    )
 
 
-def _governing(lines: Sequence[Line], index: int, causes: dict[int, int]) -> list[int]:
-    return [
-        causes[at]
-        for _, start, end in lines[index].governing
-        for at in range(
-            bisect_right(lines, start, key=lambda line: line.end),
-            bisect_left(lines, end, key=lambda line: line.start),
+def _seams(matches: Matches) -> Iterator[int]:
+    """The old spans that no longer come straight after the one before, footnotes aside."""
+    old, new = matches.old, matches.new
+    for notes in (False, True):
+        before, after = (
+            [
+                at
+                for at in range(len(edition.lines))
+                if edition.is_note(at) == notes and at not in edition.fillers
+            ]
+            for edition in (old, new)
         )
-        if at in causes
-    ]
+        preceding = dict(zip(after[1:], after, strict=False))
+        for previous, index in pairwise(before):
+            match = matches.of_old[index]
+            if match and match is not matches.of_old[previous]:
+                j = preceding.get(match.new.start)
+                if j is None or not matches.correspond(previous, j):
+                    yield index

@@ -31,6 +31,13 @@ class Clauses:
                     return clause if mention.required or _is_bracketed(clause) else None
         return None
 
+    def beyond(self, mention: Mention, clause: Node) -> Address:
+        """The parts of a mention that are finer than the clause found for it."""
+        address = self._address[clause]
+        lengths = range(len(mention.address), 0, -1)
+        found = next((n for n in lengths if address[-n:] == mention.address[:n]), 0)
+        return mention.address[found:]
+
     def _scopes(self, mention: Mention, source: Node) -> Iterator[Address]:
         if not mention.required:
             path = (source, *source.ancestors)

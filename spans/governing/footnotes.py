@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from spans.governing.document import Document
 from spans.governing.links import Link, Role
 
-_OPENING = re.compile(r"\[\^?([^\s\]]{1,40})\]|(\d{1,3}(?![\d,]|\.\S)|[*†‡])")
-_MARK = re.compile(r"\[\^?([^\s\[\]]{1,40})\]|\^(\d{1,3})\b")
+OPENING = re.compile(r"\[\^?([^\s\]]{1,40})\]|(\d{1,3}(?![\d,]|\.\S)|[*†‡])")
+MARK = re.compile(r"\[\^?([^\s\[\]]{1,40})\]|\^(\d{1,3})\b")
 # A raised mark that lost its height, as in "years.2". Only the page can confirm one.
 _FLAT_MARK = re.compile(r"[a-z]{2}[.,;:)”]{0,2}(\d{1,3}\b(?![.,]\d)|[*†‡])")
 
@@ -40,7 +40,7 @@ def _notes_by_mark(document: Document) -> dict[str, list[_Note]]:
     for node in document.nodes:
         if node.kind != "footnote":
             note = None
-        elif opening := _OPENING.match(document.words[node.first]):
+        elif opening := OPENING.match(document.words[node.first]):
             note = _Note(node.first, node.stop)
             notes[opening[1] or opening[2]].append(note)
         elif note:
@@ -51,7 +51,7 @@ def _notes_by_mark(document: Document) -> dict[str, list[_Note]]:
 def _marked(
     document: Document, index: int, notes: dict[str, list[_Note]], *, may_be_flat: bool
 ) -> Iterator[_Note]:
-    for bracketed, raised in _MARK.findall(document.words[index]):
+    for bracketed, raised in MARK.findall(document.words[index]):
         if candidates := notes.get(bracketed or raised):
             yield _next_note(candidates, index)
     for mark in _FLAT_MARK.findall(document.words[index]) if may_be_flat else ():

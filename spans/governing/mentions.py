@@ -72,6 +72,19 @@ def mentions(words: str, start: int, names: set[str]) -> Iterator[Mention]:
             yield from listed
 
 
+def written_numbers(words: str) -> Iterator[tuple[int, int]]:
+    """Where clause numbers stand, be they this document's or another's."""
+    if not _KEYWORD.search(words.lower()):
+        return
+    start = 0
+    while first := _FIRST.search(words, start):
+        yield first.span(2)
+        start, end = first.end(), _listed(words, first)[1]
+        while start < end and (following := _NEXT.match(words, start)):
+            yield following.span(3)
+            start = following.end()
+
+
 def _listed(words: str, first: re.Match[str]) -> tuple[list[Mention], int]:
     """All of "Sections 2, 4(a) and (b), and 6 to 8", and where that ends."""
     annex, at, end = first[1], first.start(), first.end()
