@@ -117,7 +117,7 @@ class Voiding(Fact):
 
 class Extraction(Fact):
     version = models.OneToOneField(Version, models.PROTECT, related_name="extraction")
-    indexed_at = models.DateTimeField()
+    indexed_at = models.DateTimeField(db_index=True)
     error = models.TextField(blank=True)
     extractor = models.CharField(max_length=100, blank=True)
     pages = models.PositiveIntegerField(null=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db import connection
+from django.db import connection, transaction
 
 from spans.models import EVERYONE
 
@@ -23,3 +23,9 @@ def freeze_readerships(*, to_change_them: bool = False) -> None:
         function = "pg_advisory_xact_lock" if to_change_them else "pg_advisory_xact_lock_shared"
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT {function}(%s)", [_LOCK])
+
+
+def wait_for_writers() -> None:
+    """For a job: whoever may have read the library as it was has then committed, and is seen."""
+    with transaction.atomic():
+        freeze_readerships(to_change_them=True)

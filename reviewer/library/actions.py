@@ -125,7 +125,7 @@ def save_index(version: Version, index: Index) -> None:
         for entry in index.entries:  # Read ahead, they have no document yet.
             entry.document_id = document.pk
         facts = index.save(document)
-        tell_of_change(document, read=version)
+        tell_of_change(document, citable=[version] if index.content else [])
         if index.title and not document.title:
             document.title = " ".join(index.title.split())[:300]
             document.save(update_fields=["title"])

@@ -7,4 +7,4 @@ class ReviewConfig(AppConfig):
     def ready(self) -> None:
         # They listen for changes in the apps below, and only start jobs.
         from reviewer.review import assistant_changes  # noqa: F401
-        from reviewer.review.revisions import following  # noqa: F401
+        from reviewer.review.revisions import following, matching  # noqa: F401

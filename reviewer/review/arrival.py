@@ -11,6 +11,7 @@ from reviewer.answers.models import AnswerState, Audience, ClaimState
 from reviewer.ledger import chain
 from reviewer.review.dockets import Docket
 from reviewer.review.revisions.following import compare_soon
+from reviewer.review.revisions.matching import remember_loose_passages
 from reviewer.review.state import derive, restate
 
 
@@ -30,6 +31,7 @@ def open_reviews(actor: Actor, docket: Docket, facts: chain.Facts) -> None:
     for dossier, its_needs in zip(docket.dossiers, needs, strict=True):
         dossier.answer.state.audience = audiences[its_needs]
     compare_soon(docket.dossiers)
+    remember_loose_passages(docket.dossiers)
     restate(actor, docket, facts)
 
 

@@ -10,6 +10,7 @@ from reviewer.answers.models import Answer
 from reviewer.answers.release import CLEARED
 from reviewer.jobs import outbox
 from reviewer.review.retiring import retire_expired
+from reviewer.review.revisions.matching import match_for_assistant
 from reviewer.review.state import restate_all
 
 
@@ -22,5 +23,7 @@ def recheck_release(*, assistant_id: int) -> None:
 def _catch_up_soon(assistant: Assistant, changed: set[str], **kwargs: Any) -> None:
     if "lifetime_days" in changed and assistant.lifetime_days:
         outbox.enqueue(retire_expired, assistant_id=assistant.pk)
+    if "groups" in changed:
+        outbox.enqueue(match_for_assistant, assistant_id=assistant.pk)
     if changed & {"user_groups", "lifetime_days"}:
         outbox.enqueue(recheck_release, assistant_id=assistant.pk)

@@ -3,7 +3,7 @@ from typing import Self
 from django.db import models
 
 from reviewer.accounts.models import Assistant, Person, Risk
-from reviewer.answers.models import Answer, Audience, Claim
+from reviewer.answers.models import Answer, Audience, Claim, Source
 from reviewer.answers.status import State, Status
 from spans.facts import Fact
 
@@ -205,3 +205,10 @@ class Skip(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("person", "day", "claim", name="skipped_once")]
+
+
+class LoosePassage(models.Model):
+    """How an upload finds the passages that were sent with answers and matched nothing yet."""
+
+    source = models.ForeignKey(Source, models.PROTECT, related_name="+")
+    mark = models.BigIntegerField(db_index=True, help_text="A hash of a few of its words.")

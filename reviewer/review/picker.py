@@ -67,7 +67,13 @@ def offer(
         raise NotFound("document")
     if texts := _cited_texts(dossier, entry, documents):
         return texts, []
-    return [], search(entry.claim.text, documents=documents, limit=MOST_RESULTS)
+    return [], likely_evidence(person, dossier, entry)
+
+
+def likely_evidence(person: Person, dossier: Dossier, entry: Entry) -> list[Span]:
+    answer = dossier.answer
+    words = answer.question if answer.is_declined else entry.claim.text
+    return search(words, documents=citable_documents(person, answer), limit=MOST_RESULTS)
 
 
 def chosen_citations(person: Person, answer: Answer, values: Sequence[str]) -> list[CitationIn]:
@@ -97,14 +103,16 @@ def chosen_citations(person: Person, answer: Answer, values: Sequence[str]) -> l
 
 
 def _cited_texts(dossier: Dossier, entry: Entry, documents: QuerySet[Document]) -> list[OpenText]:
-    sources = Source.objects.in_bulk({c.source_id for c in entry.cited if c.source_id})
+    sources = Source.objects.in_bulk({c.source_id for c in entry.evidence if c.source_id})
     citable = set(documents.filter(pk__in=dossier.timelines).values_list("pk", flat=True))
     texts: dict[UUID, OpenText] = {}
-    for citation in entry.cited:
+    for citation in entry.evidence:
         in_force, source = dossier.in_force(citation), sources.get(citation.source_id)
         if in_force and in_force.is_ready and in_force.document_id in citable:
-            if in_force.id == citation.version_id and citation.range:
-                texts.setdefault(in_force.id, _open_version(in_force, *citation.range))
+            followed = dossier.follow(citation)
+            place = followed.trace.new if followed and followed.trace else None
+            if place := (citation.range if in_force.id == citation.version_id else place):
+                texts.setdefault(in_force.id, _open_version(in_force, *place))
                 continue
             its_own = documents.filter(pk=in_force.document_id)
             hits = search(citation.quote or entry.claim.text, documents=its_own, limit=1)

@@ -41,16 +41,14 @@ def waiting_for(person: Person, wanted: QueueFilter = EVERYTHING) -> QuerySet[Sl
     return _offerable(person, wanted).filter(audience__in=audiences_of(person))
 
 
-def count_waiting(person: Person) -> int:
+def count_waiting(person: Person, wanted: QueueFilter = EVERYTHING) -> int:
     """Claims, up to `MOST_COUNTED`: the figure is on every page, so it must not grow costly."""
     # Named audiences in the index's order, or the planner would scan other people's backlog.
     audiences = list(
         Audience.objects.filter(pk__in=audiences_of(person)).values_list("pk", flat=True)
     )
     slots = (
-        _offerable(person, EVERYTHING)
-        .filter(audience__in=audiences)
-        .order_by("audience_id", *_ORDER)
+        _offerable(person, wanted).filter(audience__in=audiences).order_by("audience_id", *_ORDER)
     )
     first = slots.values("claim")[: 2 * MOST_COUNTED]  # At most two to a claim.
     return min(first.aggregate(claims=Count("claim", distinct=True))["claims"], MOST_COUNTED)

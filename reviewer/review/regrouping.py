@@ -53,7 +53,7 @@ def regroup_document(
             AnswerState.objects.filter(answer__in=batch).update(audience=audience)
             Slot.objects.filter(answer__in=batch).update(audience=audience)
     _end_leases_of_outsiders(document)
-    tell_of_change(document)
+    tell_of_change(document, citable=document.versions.filter(extraction__error=""))
     record_settings(actor, document)
     return document
 

@@ -189,7 +189,7 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
-                ("indexed_at", models.DateTimeField()),
+                ("indexed_at", models.DateTimeField(db_index=True)),
                 ("error", models.TextField(blank=True)),
                 ("extractor", models.CharField(blank=True, max_length=100)),
                 ("pages", models.PositiveIntegerField(null=True)),

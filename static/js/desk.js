@@ -3,12 +3,14 @@
 import * as evidence from "./evidence.js";
 import "./lease.js";
 import * as picker from "./picker.js";
-import * as printed from "./printed.js";
 import * as status from "./status.js";
+import * as views from "./views.js";
 import * as waiting from "./waiting.js";
 
 const $ = (selector) => document.querySelector(selector);
 const field = (name) => $("#claim").elements[name];
+const reasons = () => [...document.querySelectorAll(".reasons input")];
+const reason = () => $(".reasons :checked")?.value;
 const mode = () => $("#claim")?.dataset.mode ?? "decide";
 const isTyping = (target) => target.matches("textarea, input:not([type=radio], [type=checkbox])");
 const isPrefilled = (target) => target.value === $("#claim-text").textContent;
@@ -27,7 +29,7 @@ let strayAt = -Infinity;
 
 function isStray({ key, timeStamp }) {
   if (mode() !== "decide" || picker.isOpen() || key.length !== 1) return false;
-  const isControl = /[arnesuo/?]/i.test(key) || (key === " " && document.activeElement !== $("#claim"));
+  const isControl = /[arnesuov/?]/i.test(key) || (key === " " && document.activeElement !== $("#claim"));
   if (isControl && timeStamp - strayAt > TYPING_PAUSE) return false;
   strayAt = timeStamp;
   return true;
@@ -40,7 +42,7 @@ const actions = {
   cancel: () => setMode("decide"),
   pick: picker.open,
   readOn: evidence.readOn,
-  view: (button) => printed.show(button.value, [button.closest(".exhibit")]),
+  view: (button) => views.show(button.value, button.closest(".exhibit")),
   unpick() {
     picker.clear();
     actions.picked();
@@ -55,14 +57,15 @@ function setMode(next) {
   $("#claim").dataset.mode = next;
   status.clearFailure();
   // Even with a reason chosen earlier, so that the digit after `r` is never typed as text.
-  if (next === "reject") focus($(".reasons :checked") ?? field("reason")[0]);
-  else resume();
+  if (next !== "reject") resume();
+  else if (reasons().length > 1) focus($(".reasons :checked") ?? reasons()[0]);
+  else afterReasonChosen();
 }
 
 function resume() {
   if (mode() === "decide") focus($("[data-focus]"));
   else if (mode() === "escalate") focus(field("note"));
-  else focus(field("reason").value ? field("correction") : field("reason")[0]);
+  else focus(reason() ? field("correction") : reasons()[0]);
 }
 
 function focus(element) {
@@ -75,7 +78,7 @@ function focus(element) {
 }
 
 function afterReasonChosen() {
-  if (field("reason").value === "wrong_citation" && !picker.hasChosen()) picker.open();
+  if (["wrong_citation", "answerable"].includes(reason()) && !picker.hasChosen()) picker.open();
   else resume();
 }
 
@@ -87,7 +90,7 @@ function onKeyWhileDeciding(event) {
     evidence.scrollBy(key === "arrowdown" ? 90 : -90);
   } else if (key.length === 1) {
     const button = $(`#desk [data-key="${CSS.escape(key)}"]`);
-    const action = { "?": actions.help, "/": $("#claim") && actions.pick, o: printed.toggle }[key];
+    const action = { "?": actions.help, "/": $("#claim") && actions.pick, o: views.togglePage, v: views.nextOfRevision }[key];
     if (!button?.offsetParent && !action) return;
     event.preventDefault();
     button ? button.click() : action();
@@ -100,16 +103,16 @@ function onKeyInPanel(event) {
     actions.cancel();
   } else if (key === "Enter" && !event.shiftKey && !target.matches("button, a, summary")) {
     event.preventDefault();
-    if (mode() === "reject" && !field("reason").value) focus(field("reason")[0]);
+    if (mode() === "reject" && !reason()) focus(reasons()[0]);
     $(`#claim button[value="${mode()}"]`).click();
   } else if (mode() === "reject" && key === "/" && (!isTyping(target) || isUntouched(target))) {
     event.preventDefault();
     picker.open();
   } else if (mode() === "reject" && !isTyping(target)) {
-    const reason = /^[1-9]$/.test(key) && field("reason")[key - 1];
-    if (reason) {
+    const numbered = /^[1-9]$/.test(key) && reasons()[key - 1];
+    if (numbered) {
       event.preventDefault();
-      reason.checked = true;
+      numbered.checked = true;
       afterReasonChosen();
     } else if (/^\p{L}$/u.test(key)) {
       focus(field("correction")); // They forgot the reason. The letter follows the focus.

@@ -5,7 +5,7 @@ const SURROUNDINGS = 110; // Pixels of text around a highlight that a stacked ci
 const $ = (selector) => document.querySelector(selector);
 const box = (element) => element.getBoundingClientRect();
 const exhibits = () => [...document.querySelectorAll(".exhibit")];
-const paneOf = (exhibit) => exhibit.querySelector(":is(.text, .prints):not([hidden])");
+const paneOf = (exhibit) => exhibit.querySelector("[data-view]:not([hidden])");
 
 function highlight(exhibit) {
   const marks = [...paneOf(exhibit).querySelectorAll("mark, path")];
@@ -20,7 +20,7 @@ function makeRoom(exhibit) {
   exhibit.style.minHeight = `${box(exhibit.querySelector(".head")).height + text + 1}px`;
 }
 
-function centre(exhibit) {
+export function centre(exhibit) {
   const pane = paneOf(exhibit);
   const [view, marked] = [box(pane), highlight(exhibit)];
   const suggestion = pane.querySelector("mark u");
@@ -53,7 +53,8 @@ function announceFold() {
 export function scrollBy(pixels) {
   const stack = $("#exhibits");
   const overflows = stack && stack.scrollHeight > stack.clientHeight + 1;
-  for (const pane of overflows ? [stack] : exhibits().map(paneOf)) pane.scrollBy(0, pixels);
+  const panes = document.querySelectorAll("#exhibits :is([data-view], .likely):not([hidden])");
+  for (const pane of overflows ? [stack] : panes) pane.scrollBy(0, pixels);
 }
 
 // To the next citation, but never past words that have not been in view.

@@ -65,7 +65,7 @@ const startingBox = () => $("#options [data-start-here]") ?? boxes()[0];
 function showChosen() {
   const values = new Set(chosen().map((input) => input.value));
   for (const box of boxes()) box.checked = values.has(box.value);
-  const summary = values.size ? `${values.size} sentence${values.size > 1 ? "s" : ""}` : "as cited";
+  const summary = values.size ? `${values.size} sentence${values.size > 1 ? "s" : ""}` : "as shown";
   for (const each of document.querySelectorAll("[data-evidence-summary]")) each.textContent = summary;
 }
 

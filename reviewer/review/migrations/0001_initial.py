@@ -186,6 +186,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="LoosePassage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "mark",
+                    models.BigIntegerField(
+                        db_index=True, help_text="A hash of a few of its words."
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="answers.source",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Retirement",
             fields=[
                 (

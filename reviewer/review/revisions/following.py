@@ -5,12 +5,11 @@ from datetime import timedelta
 from itertools import pairwise
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
-from reviewer.answers.audiences import freeze_readerships
+from reviewer.answers.audiences import wait_for_writers
 from reviewer.answers.dossier import Dossier
 from reviewer.answers.models import Answer, Citation
 from reviewer.answers.status import Status
@@ -28,9 +27,7 @@ BRIEF_PAUSE = timedelta(minutes=1)
 
 def follow_document(*, document_id: int) -> None:
     """A job."""
-    with transaction.atomic():
-        # Waits for those who may have read the document as it was, so that their answers are seen.
-        freeze_readerships(to_change_them=True)
+    wait_for_writers()
     timeline, now = load_timelines([document_id])[document_id], timezone.now()
     if upcoming := timeline.upcoming(now):
         outbox.enqueue_at(

@@ -9,13 +9,15 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from reviewer.accounts.actors import Permission, SignedInRequest, may
+from reviewer.answers.models import Claim
 from reviewer.refusals import Conflict, Refusal
 from reviewer.review import decisions, leases
-from reviewer.review.history import decided_today, latest_today, visible_history
+from reviewer.review.history import decided_today, latest_today
 from reviewer.review.leases import Lease
-from reviewer.review.models import Decision, Lane, Reason, Skip
-from reviewer.review.queue import QueueFilter, waiting_for
+from reviewer.review.models import Decision, Lane, Reason, Skip, Verdict
+from reviewer.review.queue import QueueFilter, count_waiting, waiting_for
 from reviewer.review.unreviewable import count_unreviewable
+from reviewer.review.views.context import lane_context, with_badges
 from reviewer.review.views.evidence import evidence_pane
 from reviewer.review.views.forms import decision_from, form_of
 from reviewer.schemas import parse_query
@@ -99,6 +101,8 @@ def _wanted(request: SignedInRequest) -> QueueFilter:
 
 
 def _describe(decision: Decision, on_screen: Lease | None) -> str:
+    if decision.claim.number == Claim.DECLINE and decision.verdict != Verdict.ESCALATE:
+        return "Rightly declined" if decision.verdict == Verdict.ACCEPT else "It was answerable"
     same_answer = on_screen and on_screen.dossier.answer.id == decision.answer_id
     claim = f"Claim {decision.claim.number}" if same_answer else "Last claim"
     return f"{claim} {decision.get_verdict_display()}"
@@ -143,11 +147,11 @@ def _desk(
             context |= evidence_pane(person, lease.dossier, entry, chosen)
         except Refusal:  # What was chosen is no longer in force.
             context |= evidence_pane(person, lease.dossier, entry, [])
-        if lease.lane == Lane.ESCALATED:
-            context["history"] = visible_history(person, lease.dossier)[entry.claim.id]
+        context |= lane_context(person, lease) | {"entries": with_badges(lease.dossier)}
     else:
         context["unreviewable"] = count_unreviewable() if may(person, Permission.RULE) else 0
         context["held_by_others"] = waiting_for(person, wanted).count()
+        context["declines"] = count_waiting(person, QueueFilter(lane=Lane.DECLINED))
         skipped = Skip.objects.filter(person=person, day=timezone.localdate())
         context["skipped"] = skipped.exclude(claim__slots=None).count()
     return render(request, "review/desk.html#desk" if request.htmx else "review/desk.html", context)

@@ -7,13 +7,17 @@ from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
 from reviewer.accounts.actors import Permission, SignedInRequest, require
-from reviewer.accounts.models import Person
+from reviewer.accounts.models import Person, Risk
 from reviewer.answers.access import access_claim
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.review.attachments import check_attachments
 from reviewer.review.exhibits import lay_out
-from reviewer.review.picker import PickerQuery, chosen_citations, offer
+from reviewer.review.hints import about_changes, underlined
+from reviewer.review.picker import PickerQuery, chosen_citations, likely_evidence, offer
 from reviewer.schemas import parse_query
+from spans.freshness import Freshness
+
+MOST_SUGGESTED = 5
 
 
 @require_GET
@@ -39,7 +43,15 @@ def evidence_pane(
     """What was chosen, in its surroundings; with nothing chosen, what was cited."""
     citations = chosen_citations(person, dossier.answer, chosen)
     attached = check_attachments(person, dossier, entry.claim.id, citations)
+    exhibits = lay_out(dossier, entry.claim.text, attached or entry.evidence)
+    hints = list(about_changes(entry.claim.text, exhibits))
     return {
-        "exhibits": lay_out(dossier, entry.claim.text, attached or entry.evidence),
+        "exhibits": exhibits,
         "chosen": chosen,
+        "likely": [] if exhibits else likely_evidence(person, dossier, entry)[:MOST_SUGGESTED],
+        "declined": dossier.answer.is_declined,
+        "needs_library": dossier.answer.state.risk == Risk.HIGH
+        and any(exhibit.freshness == Freshness.UNKNOWN for exhibit in exhibits),
+        "hints": hints,
+        "claim_parts": underlined(entry.claim.text, hints),
     }

@@ -1,0 +1,35 @@
+"""What the review screen shows beside a claim, which depends on why it is in the queue."""
+
+from reviewer.accounts.models import Person
+from reviewer.answers.dossier import Dossier, Entry
+from reviewer.review.history import decided_today, visible_history
+from reviewer.review.leases import Lease
+from reviewer.review.models import Decision, Lane
+from reviewer.review.queue import QueueFilter, count_waiting
+from spans.freshness import Followed, Freshness
+
+
+def lane_context(person: Person, lease: Lease) -> dict[str, object]:
+    entry = lease.entry
+    if lease.lane == Lane.ESCALATED:
+        return {"history": visible_history(person, lease.dossier)[entry.claim.id]}
+    if lease.lane != Lane.CHANGED:
+        return {}
+    done = decided_today(person).filter(lane=Lane.CHANGED).count()
+    waiting = count_waiting(person, QueueFilter(lane=Lane.CHANGED))
+    return {
+        "lapsed": Decision.objects.filter(pk=entry.claim.standing.decision_id).first(),
+        "turn": done + 1,
+        "turns": done + max(waiting, 1),
+    }
+
+
+def with_badges(dossier: Dossier) -> list[tuple[Entry, Followed | None]]:
+    """Each claim, and if it cites an older version, the citation that has fared worst."""
+
+    def worst(entry: Entry) -> Followed | None:
+        followed = filter(None, map(dossier.follow, entry.evidence))
+        older = [x for x in followed if x.freshness not in (Freshness.CURRENT, Freshness.UNKNOWN)]
+        return min(older, key=lambda each: each.freshness.is_good, default=None)
+
+    return [(entry, worst(entry)) for entry in dossier.entries]
