@@ -11,8 +11,10 @@ os.environ |= {
     "CLAIMDESK_DATA": _folder,
     "DATABASE_URL": os.environ.get("CLAIMDESK_TEST_DATABASE_URL", ""),
 }
-for _name in ("REDIS_URL", "CLAIMDESK_URL", "CLAIMDESK_SECRET_KEY", "CLAIMDESK_TIME_ZONE"):
-    os.environ.pop(_name, None)
+_kept = ("CLAIMDESK_DATA", "CLAIMDESK_CORPUS", "CLAIMDESK_TEST_")
+for _name in list(os.environ):
+    if _name.startswith(("REDIS_URL", "CLAIMDESK_")) and not _name.startswith(_kept):
+        del os.environ[_name]
 
 from reviewer.site.settings import *  # noqa: E402, F403
 from reviewer.site.settings import DATA, DATABASES  # noqa: E402

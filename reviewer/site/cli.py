@@ -66,8 +66,9 @@ def prepare_database() -> None:
 def _use_demo_folder() -> None:
     """Sample data must never reach a real installation, whatever the environment says."""
     os.environ["CLAIMDESK_DATA"] = str(home.data_folder() / "demo")
-    for name in ("DATABASE_URL", "REDIS_URL", "CLAIMDESK_URL", "CLAIMDESK_SECRET_KEY"):
-        os.environ.pop(name, None)
+    real = ("DATABASE_URL", "REDIS_URL", "CLAIMDESK_URL", "CLAIMDESK_SECRET_KEY", "CLAIMDESK_SSO_")
+    for name in [name for name in os.environ if name.startswith(real)]:
+        del os.environ[name]
 
 
 def _usage() -> str:

@@ -1,6 +1,7 @@
 """Fills a workspace from the invented files in `sample`, through the real actions."""
 
 from datetime import timedelta
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -36,13 +37,22 @@ def fill_workspace() -> None:
     for name, (roles, groups) in PEOPLE.items():
         add_person(actor=OPERATOR, name=name, roles=roles, groups=groups)
     lead = person_named(LEAD)
-    add_assistant(actor=lead, name=HELPDESK, reviewers="compliance", groups=["people-team"])
+    add_assistant(
+        actor=lead,
+        name=HELPDESK,
+        reviewers="compliance",
+        groups=["people-team"],
+        sample_percent=100,
+    )
     add_assistant(actor=lead, name="Wiki assistant", reviewers="compliance", mode=Mode.OBSERVE)
     for document in _sample("documents.json"):
         _upload(lead, document)
     outbox.run_due()
     for story in _sample("answers.json"):
         _play(story)
+    for revision in _sample("revisions.json"):
+        _revise(lead, revision)
+    outbox.run_due()
 
 
 def _sample(name: str) -> Any:
@@ -60,6 +70,19 @@ def _upload(librarian: Person, document: dict[str, Any]) -> None:
             title=document["title"],
             effective_from=parse_moment(document["effective_from"]),
         )
+
+
+def _revise(librarian: Person, revision: dict[str, Any]) -> None:
+    text = (SAMPLE / revision["file"]).read_text(encoding="utf-8")
+    for old, new in revision["edits"].items():
+        text = text.replace(old, new)
+    upload_version(
+        actor=librarian,
+        key=revision["key"],
+        filename=revision["file"],
+        file=BytesIO(text.encode()),
+        effective_from=timezone.now() + timedelta(days=revision["days_ahead"]),
+    )
 
 
 def _play(story: dict[str, Any]) -> None:

@@ -40,6 +40,7 @@ def serve(*, host: str, port: int, announce: Callable[[], None]) -> None:
         threads=8,
         max_request_body_size=2 * LARGEST_FILE,  # Room to refuse a large file in our own words.
         ident="Claimdesk",
+        clear_untrusted_proxy_headers=not settings.ALLAUTH_TRUSTED_PROXY_COUNT,
     )
     if not settings.REDIS_URL:
         outbox.resume()

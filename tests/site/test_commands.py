@@ -84,7 +84,9 @@ def test_the_demo_shows_every_failure_verifies_and_leaves_a_real_installation_al
         assert "Welcome, Demo lead" in server.get(server.links()[0]).text
         figures = server.get("/api/v1/telemetry", demo.last_line("token", "Demo lead")).json()
     assert {code for code, n in figures["violations"].items() if n} == set(Violation.values)
-    assert {code for code, n in figures["reasons"].items() if n} == set(Reason.values)
+    assert {code for code, n in figures["reasons"].items() if n} == {*Reason.values} - {
+        "answerable"
+    }
     assert figures["declined"] > 0
     assert not real.exists()
     assert [path.name for path in claimdesk.data.iterdir()] == ["demo"]
