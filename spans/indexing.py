@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 import orjson
 from django.utils import timezone
@@ -10,6 +11,7 @@ from spans.extraction import Extracted, Unreadable, extract
 from spans.extraction.split import split_spans
 from spans.facts import Fact
 from spans.governing import governing_text
+from spans.lines import Line
 from spans.models import Content, Document, Extraction, Page, SearchEntry, Span, Version
 from spans.search.entries import add_entries, search_entries
 
@@ -63,6 +65,11 @@ def build_index(version: Version, data: bytes) -> Index:
         spans=spans,
         entries=search_entries(version, extracted, spans),
     )
+
+
+def lines_of(version: Version, extracted: Extracted) -> list[Line]:
+    """What its spans would hold, for a version that is not stored."""
+    return list(map(Line._make, map(attrgetter(*Line._fields), _spans(version, extracted))))
 
 
 def _pages(version: Version, extracted: Extracted) -> list[Page]:

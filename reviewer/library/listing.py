@@ -48,8 +48,7 @@ class Shelved:
     @property
     def upcoming(self) -> Version | None:
         """The next version to take effect."""
-        later = (pk for pk, (since, _) in self.timeline.tenures.items() if since > self.moment)
-        return next((self.timeline.by_id[pk] for pk in reversed(list(later))), None)
+        return next(iter(self.timeline.upcoming(self.moment)), None)
 
 
 def list_library(actor: Actor, wanted: DocumentFilter) -> tuple[list[Shelved], str | None]:

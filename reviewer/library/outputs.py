@@ -20,6 +20,7 @@ class DocumentOut(BaseModel):
     groups: list[str]
     versions: int
     version_in_force: int | None
+    changes_on: datetime | None
     review_by: date | None
     withdrawn_at: datetime | None
 
@@ -52,6 +53,7 @@ def document_out(shelved: Shelved) -> DocumentOut:
         groups=document.group_names,
         versions=len(shelved.timeline.versions),
         version_in_force=in_force.number if in_force else None,
+        changes_on=shelved.upcoming.effective_from if shelved.upcoming else None,
         review_by=document.review_by,
         withdrawn_at=document.withdrawn_at,
     )

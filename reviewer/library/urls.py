@@ -15,6 +15,7 @@ urlpatterns = [
     path("<path:key>/reinstate/", managing.withdraw, {"withdrawn": False}, name="reinstate"),
     path("<path:key>/versions/<int:number>/", reading.version, name="version"),
     path("<path:key>/versions/<int:number>/find/", reading.find, name="find"),
+    path("<path:key>/versions/<int:number>/fate/", reading.fate, name="fate"),
     path("<path:key>/versions/<int:number>/set-aside/", reading.set_aside, name="set_aside"),
     path("<path:key>/versions/<int:number>/original/", reading.original, name="original"),
     path("<path:key>/versions/<int:number>/void/", managing.void, name="void"),

@@ -119,7 +119,7 @@ def test_the_list_shows_and_filters_by_state(librarian, travel):
     librarian.pages.post("/library/late/review-by/", {"day": "2020-01-31"})
     librarian.pages.post("/library/mistaken/versions/1/void/", {"reason": "A draft."})
     page = librarian.pages.get("/library/").text
-    for words in ("Withdrawn ", "Overdue", "Every version is voided", "Version 2 from 1 Jan 2999"):
+    for words in ("Withdrawn ", "Overdue", "Every version is voided", "Changes on 1 Jan 2999"):
         assert words in page
     for state, key in (("withdrawn", "gone"), ("overdue", "late")):
         (row,) = librarian.pages.get("/library/", {"state": state}).context["rows"]

@@ -157,7 +157,7 @@ def test_a_renamed_revision_in_another_format_is_proposed_as_a_version(librarian
         librarian, path, "wording_shared", "version_in_force", "doubt"
     )
     assert (share, in_force, doubt) == (pytest.approx(0.8, abs=0.05), 1, None)
-    assert "stop being releasable" in librarian.pages.get("/library/add/").text
+    assert "Other approvals stand" in librarian.pages.get("/library/add/").text
     assert expect(200, publish(librarian, path))["published"] == {"key": "spending", "version": 2}
 
 

@@ -29,6 +29,15 @@ def passage_link(version: Version, place: Range) -> str:
 
 
 @register.filter
+def place_link(version: Version, place: Range) -> str:
+    """An empty range is where some text would stand, so nothing is highlighted."""
+    start, end = place
+    return (
+        passage_path(version, start, end) if start < end else f"{version_path(version)}?at={start}"
+    )
+
+
+@register.filter
 def last_heading(section: str) -> str:
     return section.rpartition(" › ")[2]
 

@@ -6,6 +6,7 @@ from django.utils.text import Truncator
 
 from reviewer.accounts.actors import readable_documents
 from reviewer.library.models import StagedFile
+from reviewer.library.uploads.lines import keep_lines
 from reviewer.library.uploads.lookalikes import like_versions
 from reviewer.library.uploads.names import read_name
 from reviewer.library.uploads.storage import path_of, remove_bytes
@@ -26,6 +27,7 @@ def read_staged(*, file_id: str) -> None:
         row.update(status=StagedFile.Status.FAILED, error=str(cause))
         remove_bytes(file.id)
         return
+    keep_lines(file.id, extracted)
     words, title = likeness.wording(extracted.text), _one_line(extracted.title)[:300]
     sketch, name = likeness.sketch(words), read_name(file.filename, file.folder)
     # Saved first, so that of two files read at once, at least one sees the other.
@@ -50,6 +52,8 @@ def read_staged(*, file_id: str) -> None:
             documents=readable_documents(file.owner),
         ),
     )
+    if not StagedFile.objects.filter(pk=file_id).exists():
+        remove_bytes(file.id)
 
 
 def _one_line(text: str) -> str:

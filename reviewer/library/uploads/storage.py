@@ -18,8 +18,13 @@ def path_of(file_id: UUID) -> Path:
     return path_in_data("staged", str(file_id))
 
 
+def path_of_lines(file_id: UUID) -> Path:
+    return path_of(file_id).with_suffix(".lines")
+
+
 def remove_bytes(file_id: UUID) -> None:
     path_of(file_id).unlink(missing_ok=True)
+    path_of_lines(file_id).unlink(missing_ok=True)
 
 
 def sweep_abandoned() -> None:

@@ -17,5 +17,5 @@ def about_document(timeline: Timeline, version: Version | None = None) -> dict[s
     }
 
 
-def about_version(version: Version) -> dict[str, object]:
-    return about_document(load_timelines([version.document_id])[version.document_id], version)
+def timeline_of(version: Version) -> Timeline:
+    return load_timelines([version.document_id])[version.document_id]

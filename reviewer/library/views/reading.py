@@ -1,14 +1,16 @@
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from reviewer.accounts.actors import SignedInRequest
 from reviewer.library.access import access_version
 from reviewer.library.download import as_attachment
+from reviewer.library.fates import fate_of
 from reviewer.library.finding import find_in
 from reviewer.library.reader import Place, PrintedPart, load_part
 from reviewer.library.set_aside import SetAsideFilter, list_set_aside
-from reviewer.library.views.frame import about_version
+from reviewer.library.views.frame import about_document, timeline_of
 from reviewer.schemas import Input, Offset, Text, parse_query
 from spans.models import Version
 
@@ -27,9 +29,20 @@ def version(request: SignedInRequest, key: str, number: int) -> HttpResponse:
         "part": part,
         "as_printed": isinstance(part, PrintedPart),
     }
+    timeline = timeline_of(version)
     if part:
         context |= _found(request, version)
-    return render(request, "library/version.html", about_version(version) | context)
+    if part and part.shows_mark and place.mark:
+        context["fate"] = fate_of(timeline, version, place.mark, timezone.now())
+    return render(request, "library/version.html", about_document(timeline, version) | context)
+
+
+@require_safe
+def fate(request: SignedInRequest, key: str, number: int) -> HttpResponse:
+    """A fragment: what became of a passage, when no comparison is stored."""
+    version, mark = access_version(request.user, key, number), parse_query(Place, request.GET).mark
+    found = mark and fate_of(timeline_of(version), version, mark, timezone.now(), compare=True)
+    return render(request, "library/fate.html", {"version": version, "fate": found})
 
 
 @require_safe
@@ -44,7 +57,7 @@ def find(request: SignedInRequest, key: str, number: int) -> HttpResponse:
 def set_aside(request: SignedInRequest, key: str, number: int) -> HttpResponse:
     version = access_version(request.user, key, number)
     left_out = list_set_aside(version, parse_query(SetAsideFilter, request.GET), one_kind=True)
-    context = about_version(version) | {"left_out": left_out}
+    context = about_document(timeline_of(version), version) | {"left_out": left_out}
     return render(request, "library/set_aside.html", context)
 
 

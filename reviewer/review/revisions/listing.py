@@ -1,0 +1,127 @@
+"""One page of an impact, for the page and the API alike. Only this loads any text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar
+from uuid import UUID
+
+from pydantic import Field
+
+from reviewer.accounts.actors import Actor, Permission, as_person, may
+from reviewer.answers.models import Claim
+from reviewer.paging import PAGE_SIZE
+from reviewer.refusals import NotFound
+from reviewer.review.queue import decidable_by
+from reviewer.review.revisions.impact import Impact, count_approvals
+from reviewer.review.revisions.revision import Kind
+from reviewer.review.revisions.touches import Touch
+from reviewer.schemas import Input, Offset
+from spans.comparison import Change
+from spans.redlines import ChangeRedline, of_changes
+
+CHANGES_A_PAGE, CLAIMS_A_CHANGE = 20, 4
+
+Show = Literal["touching", "all", "claims"]
+Row = TypeVar("Row")
+
+
+class ImpactQuery(Input):
+    of: Kind = "version"
+    old: Offset | None = Field(None, alias="from")
+    show: Show | None = None
+    change: Offset | None = None  # Counted from 1. Lists all the claims of that one.
+    cursor: Offset = 0
+
+
+class ListedClaim(NamedTuple):
+    touch: Touch
+    claim: Claim
+    is_open: bool  # To this person, for review.
+
+
+@dataclass(frozen=True)
+class ListedChange:
+    redline: ChangeRedline
+    change: Change
+    touches: Sequence[Touch]
+    listed: list[ListedClaim]
+
+    @property
+    def number(self) -> int:
+        return self.redline.index + 1
+
+    @property
+    def cases(self) -> int:
+        return sum(touch.is_case for touch in self.touches)
+
+    @property
+    def approvals(self) -> int:
+        return count_approvals(self.touches)
+
+
+@dataclass(frozen=True)
+class Listing:
+    show: Show | None  # None for one change alone.
+    changes: list[ListedChange]
+    claims: list[ListedClaim]
+    next_cursor: int | None
+
+
+def list_impact(actor: Actor, impact: Impact, wanted: ImpactQuery) -> Listing:
+    everything, cursor = range(len(impact.alignment.changes)), wanted.cursor
+    show: Show | None = wanted.show or _first_shown(impact)
+    indices: Sequence[int] = []
+    loose: Sequence[Touch] = []
+    if wanted.change is not None:
+        if (at := wanted.change - 1) not in everything:
+            raise NotFound("change")
+        own = impact.by_change.get(at, []) if impact.shows_claims else []
+        page, next_cursor = _page(own, cursor, PAGE_SIZE)
+        show, indices, touches = None, [at], {at: page}
+    elif show == "claims":
+        loose, next_cursor = _page(impact.touched if impact.shows_claims else [], cursor, PAGE_SIZE)
+        touches = {}
+    else:
+        chosen = everything if show == "all" else list(impact.by_change)
+        indices, next_cursor = _page(chosen, cursor, CHANGES_A_PAGE)
+        room = CLAIMS_A_CHANGE if impact.shows_claims else 0
+        touches = {at: impact.by_change.get(at, [])[:room] for at in indices}
+
+    listed = _load_claims(actor, [*loose, *(x for own in touches.values() for x in own)])
+    changes = [
+        ListedChange(
+            redline,
+            impact.alignment.changes[redline.index],
+            impact.by_change.get(redline.index, []),
+            [listed[touch] for touch in touches[redline.index]],
+        )
+        for redline in _redlines(impact, indices)
+    ]
+    return Listing(show, changes, [listed[touch] for touch in loose], next_cursor)
+
+
+def _first_shown(impact: Impact) -> Show:
+    if impact.by_change:
+        return "touching"
+    return "claims" if impact.touched and impact.shows_claims else "all"
+
+
+def _page(rows: Sequence[Row], start: int, size: int) -> tuple[Sequence[Row], int | None]:
+    return rows[start : start + size], start + size if start + size < len(rows) else None
+
+
+def _redlines(impact: Impact, indices: Sequence[int]) -> list[ChangeRedline]:
+    if not (impact.sides and indices):
+        return []
+    old, new = map(impact.revision.source, impact.sides)
+    return of_changes(old, new, impact.alignment, indices)
+
+
+def _load_claims(actor: Actor, touches: Sequence[Touch]) -> dict[Touch, ListedClaim]:
+    ids = {touch: UUID(touch.claim.id) for touch in touches}
+    claims = Claim.objects.select_related("standing", "answer__assistant").in_bulk(ids.values())
+    open_ids: set[UUID] = set()
+    if claims and may(actor, Permission.REVIEW):
+        slots = decidable_by(as_person(actor)).filter(claim__in=claims)
+        open_ids = set(slots.values_list("claim", flat=True))
+    return {touch: ListedClaim(touch, claims[pk], pk in open_ids) for touch, pk in ids.items()}

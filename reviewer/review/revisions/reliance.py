@@ -1,0 +1,124 @@
+"""What rests on a document, as narrow rows: a revision may concern ten thousand claims."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, TextField, When
+from django.db.models.functions import Cast
+from django.db.models.lookups import IsNull, LessThan
+
+from reviewer.accounts.actors import Actor, Permission, may, readable_documents
+from reviewer.answers.access import audiences_of
+from reviewer.answers.models import AnswerState, Citation, Claim
+from reviewer.answers.status import Status
+from reviewer.review.models import Decision, Reason, Retirement
+from reviewer.review.revisions.revision import Revision
+
+Place = tuple[int, int, int]  # A version's number, and a range of its text.
+# By claim, then by the decision that attached them: None for those that were cited.
+Evidence = Mapping[str, Mapping[str | None, list[Place]]]
+
+
+class ClaimRow(NamedTuple):
+    id: str
+    answer_id: str
+    state: str
+    status: str  # This and the rest are its answer's.
+    risk: str
+    is_open: bool
+    is_replaced: bool
+    was_retired: bool  # Before the revision.
+
+
+class Vote(NamedTuple):
+    basis: str | None  # Its own id, if it replaces the evidence.
+    verdict: str
+    lane: str
+    is_earlier: bool  # Than the revision.
+    is_in_time: bool  # Before the revision was itself overtaken.
+
+
+class Reliance:
+    """Of the answers that someone may count. Ids are text, as parsing each takes longer."""
+
+    def __init__(self, revision: Revision, answers: QuerySet[AnswerState]) -> None:
+        self.at, self.until = revision.at, revision.until
+        self._citations = Citation.objects.filter(
+            document=revision.timeline.document, version__isnull=False, start__isnull=False
+        )
+        if revision.kind == "version":  # What cites it never rested on the one that it replaced.
+            self._citations = self._citations.exclude(version=revision.version.id)
+        in_time = answers.filter(answer__received_at__lt=self.until)
+        citing = in_time.filter(answer__in=self._citations.values("answer"))
+        self._answers = citing.exclude(status=Status.BLOCKED).values("answer")
+
+    def evidence(self) -> Evidence:
+        rows = self._citations.filter(violation="", answer__in=self._answers).values_list(
+            _text("claim"), _text("decision_id"), "version__number", "start", "end"
+        )
+        found: dict[str, dict[str | None, list[Place]]] = defaultdict(dict)
+        for claim, decision, number, start, end in rows:
+            found[claim].setdefault(decision, []).append((number, start, end))
+        return found
+
+    def claims(self) -> list[ClaimRow]:
+        retired = Retirement.objects.filter(answer=OuterRef("answer"), at__lt=self.at)
+        states = AnswerState.objects.filter(answer__in=self._answers).values_list(
+            _text("answer"),
+            "status",
+            "risk",
+            "is_open",
+            IsNull(F("replaced_by_id"), False),
+            Exists(retired),
+        )
+        answers = {pk: rest for pk, *rest in states}
+        claims = Claim.objects.filter(answer__in=self._answers).order_by("answer", "number")
+        rows = claims.values_list(_text("pk"), _text("answer"), "standing__state")
+        return [ClaimRow(*row, *answers[row[1]]) for row in rows if row[1] in answers]
+
+    def votes(self) -> Mapping[str, list[Vote]]:
+        """By claim, oldest first."""
+        decisions = Decision.objects.standing().filter(answer__in=self._answers)
+        rows = decisions.order_by("number").values_list(
+            _text("claim"),
+            _basis(),
+            "verdict",
+            "lane",
+            LessThan(F("decided_at"), self.at),
+            LessThan(F("decided_at"), self.until),
+        )
+        found = defaultdict(list)
+        for claim, *vote in rows:
+            found[claim].append(Vote(*vote))
+        return found
+
+    def cases(self) -> list[tuple[str, str | None]]:
+        """The claim of each case that has correct evidence, and the decision that attached it."""
+        sets_aside = Q(reason=Reason.WRONG_CITATION) | Q(unanswerable=True)
+        rejections = Decision.objects.rejections().filter(
+            Q(replaces_evidence=True) | ~sets_aside,
+            answer__in=self._answers,
+            decided_at__lt=self.until,
+        )
+        return list(rejections.order_by("pk").values_list(_text("claim"), _basis()))
+
+
+def countable_answers(actor: Actor) -> QuerySet[AnswerState] | None:
+    """A librarian is in no reviewing group, so counts those that rest on nothing hidden."""
+    if may(actor, Permission.READ_ANSWERS):
+        return AnswerState.objects.filter(audience__in=audiences_of(actor))
+    if not may(actor, Permission.MANAGE_SOURCES):
+        return None
+    cited = Citation.objects.filter(answer=OuterRef("answer"), document__isnull=False)
+    return AnswerState.objects.filter(
+        ~Exists(cited.exclude(document__in=readable_documents(actor)))
+    )
+
+
+def _text(column: str) -> Cast:
+    return Cast(column, TextField())
+
+
+def _basis() -> Case:
+    return Case(When(replaces_evidence=True, then=_text("pk")))
