@@ -82,10 +82,9 @@ def test_notices_go_in_order_and_other_jobs_run_between_turns(receiver, webhook,
     monkeypatch.setattr(delivery, "TURN_SECONDS", 0)
     announce(notices(5))
     outbox.enqueue(work.note, word="between")
+    monkeypatch.setattr(work, "note", lambda word: work.done.append(len(receiver.heard)))
     outbox.run_due()
-    assert (len(receiver.heard), work.done) == (1, ["between"])
-    for _ in range(4):
-        outbox.run_due()
+    assert work.done == [1]
     payloads = [heard.verified(secret_from(webhook.seed)) for heard in receiver.heard]
     assert [payload["data"]["sequence"] for payload in payloads] == [0, 1, 2, 3, 4]
 
