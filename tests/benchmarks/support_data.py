@@ -23,6 +23,7 @@ class Example(NamedTuple):
     label: str  # The set's own word for it, or the kind of fault.
     starts: tuple[int, ...] = ()  # Where each passage begins in its document.
     cues: tuple[tuple[int, int], ...] = ()  # Where the document has the words that show the fault.
+    question: str = ""
 
 
 def corpus():
@@ -64,6 +65,7 @@ def _quoted(row):
         label=row["fault"] or row["label"],
         starts=tuple(each.start for each in placed),
         cues=tuple(haystack.find(row["cue"])) if row["cue"] else (),
+        question=row.get("question", ""),
     )
 
 

@@ -1,0 +1,115 @@
+"""A condition, limit or exception in the cited sentence or its lead-in that the claim lacks."""
+
+from collections.abc import Iterator
+
+from reviewer.support.comparison import Comparison, Doubt, Sentence
+from reviewer.support.english.phrases import Phrase, among, pattern, share, weight
+from reviewer.support.english.qualifiers import CONTRAST, Qualifier, qualifiers
+from reviewer.support.english.words import Word
+
+_STRENGTH = {"exception": 1, "condition": 0.9, "circumstance": 0.65, "limit": 0.6}
+_NAMES = {"exception": "An exception", "limit": "A limit"}
+_LONG_SENTENCE = 40  # Words. A longer one is full of "after" and "that is", to little effect.
+_NEAR = 12
+
+_COURTESY = pattern(
+    r"^(?:if|when|where) (?:(?:you|they) (?:so )?(?:wish|want|like|choose|would like)(?: to)?$"
+    r"|you have (?:any )?questions|applicable|necessary|needed|appropriate|requested$|asked$)"
+    r"|^(?:(?:before|prior to) (?:or|and) after|in the case of)"
+)
+_DUTY = pattern("must|shall|should|(?:ha(?:ve|s)|needs?|required) to")
+_ANOTHER_REQUIREMENT = pattern(r"(?:and|because|due to|for(?! which))(?= (?:\S+ ){2})")
+_ANOTHER_STATEMENT = pattern(r";(?! provided| except| unless| but| however)")
+
+
+def dropped_conditions(comparison: Comparison) -> Iterator[Doubt]:
+    for sentence in (*comparison.focus, *comparison.lead_ins):
+        statement = comparison.closest(sentence.split(_ANOTHER_STATEMENT)) or sentence
+        outer = None
+        for qualifier in qualifiers(statement):
+            # What qualifies a condition matters less than the condition.
+            is_inner = outer is not None and outer.overlaps(qualifier.phrase)
+            outer = outer if is_inner else qualifier.phrase
+            if doubt := _dropped(comparison, statement, qualifier):
+                is_minor = is_inner or sentence is not comparison.focus[0]
+                yield doubt.scaled(0.7 if is_minor else 1)
+    yield from _dropped_bounds(comparison, comparison.focus[0])
+
+
+def _dropped(comparison: Comparison, statement: Phrase, qualifier: Qualifier) -> Doubt | None:
+    kind, phrase, body = qualifier
+    if phrase.has(_COURTESY):
+        return None
+    rule = statement.outside(phrase)
+    if _is_missing(comparison, body, rule):
+        missing, strength = phrase, _STRENGTH[kind]
+        if kind in ("circumstance", "limit"):
+            strength *= min(_LONG_SENTENCE / len(statement), 1)
+    elif kind == "condition" and (part := _missing_part(comparison, body, rule)):
+        missing, strength = part, 0.6
+    else:
+        return None
+    if _is_far(comparison, statement, phrase):
+        strength *= 0.45
+    if _may_be_reworded(comparison, kind):
+        strength *= 0.45
+    if comparison.is_hedged:
+        strength *= 0.3
+    if comparison.widening:
+        strength = min(strength * 1.3, 1)
+    detail = f"{_NAMES.get(kind, 'A condition')} the claim does not mention: {missing.quoted}"
+    return Doubt(strength, "condition", detail, comparison.widening, missing)
+
+
+def _is_far(comparison: Comparison, statement: Phrase, qualifier: Phrase) -> bool:
+    """In a long sentence, a qualifier that neither opens it nor is near belongs to another part."""
+    place = statement.words.index(qualifier.words[0])
+    if len(statement) <= _LONG_SENTENCE or place < _NEAR / 2:
+        return False
+    beside = statement[max(place - _NEAR, 0) : place + len(qualifier) + _NEAR].outside(qualifier)
+    asserted = [word for word in comparison.claim.content if not word.is_capitalised]
+    return weight(among(asserted, frozenset().union(*(word.senses for word in beside)))) < 1.5
+
+
+def _is_missing(comparison: Comparison, condition: Phrase, rule: list[Word]) -> bool:
+    """Judged by the words that the condition does not share with the rule that it narrows."""
+    elsewhere = {word.stem for word in rule}
+    own = [word for word in condition.content if word.stem not in elsewhere]
+    claimed, asked = comparison.claim.senses, comparison.question.senses
+    # A claim with no "if" or "when" of its own must have more of the words to be believed.
+    enough = 0.3 if comparison.qualifiers else 0.45
+    return share(own, claimed) < enough and share(own, claimed | asked) < 0.55
+
+
+def _missing_part(comparison: Comparison, body: Phrase, rule: list[Word]) -> Phrase | None:
+    parts = (part for part in body.split(_ANOTHER_REQUIREMENT) if weight(part.content) > 1)
+    return next((part for part in parts if _is_missing(comparison, part, rule)), None)
+
+
+def _may_be_reworded(comparison: Comparison, kind: str) -> bool:
+    """Whether the claim qualifies itself in words that the source does not account for."""
+    if kind == "exception":
+        excepted = [own.body for own in comparison.qualifiers if own.kind == "exception"]
+        are_others = excepted and all(share(x.content, comparison.senses) == 1 for x in excepted)
+        return comparison.claim.has(CONTRAST) and not are_others
+    return any(
+        share(own.body.content, comparison.focus_senses) < 0.6 for own in comparison.qualifiers
+    )
+
+
+def _dropped_bounds(comparison: Comparison, rule: Sentence) -> Iterator[Doubt]:
+    """A duty told without its deadline is still a duty; a right told without its cap misleads."""
+    claim = comparison.claim
+    if comparison.is_hedged:
+        return
+    binding = [own.phrase for own in qualifiers(rule) if own.kind == "condition"]
+    if not (comparison.figures or claim.has(_DUTY)):
+        binding.append(comparison.closest(rule.clauses) or rule)
+    units = {figure.unit for figure in (*comparison.figures, *comparison.asked_figures)}
+    for figure in rule.figures:
+        is_mentioned = figure.unit in units or among(figure.phrase.content[-1:], claim.senses)
+        if figure.bound and not is_mentioned and any(map(figure.phrase.overlaps, binding)):
+            limit = next((x for x in rule.clauses if x.overlaps(figure.phrase)), figure.phrase)
+            limit = limit if len(limit) <= _LONG_SENTENCE / 2 else figure.in_context
+            detail = f"A limit the claim does not mention: {limit.quoted}"
+            yield Doubt(0.6, "condition", detail, comparison.widening, limit)

@@ -1,0 +1,114 @@
+"""The claim denies what the source affirms, affirms what it denies, or uses the opposite word."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewer.support.comparison import Comparison, Doubt
+from reviewer.support.english.phrases import Phrase, among, pattern, share, weight
+from reviewer.support.english.vocabulary import OPPOSITES
+from reviewer.support.english.words import Word
+
+_FORBIDS = r"prohibit(?:s|ed)?|forbid(?:s|den)?|ban(?:s|ned)?|bar(?:s|red)|off limits"
+_DENIES = pattern(
+    r"(?<!or )(?<!but )not(?! only| limited| yet| (?:more|less|later|fewer) than| (?:to )?exceed)"
+    r"|no(?! (?:more|less|later|fewer|longer|earlier) than| matter| \.| (?:\S+ )?(?:cost|charge))"
+    rf"|never|neither|nor|none|nothing|nobody|{_FORBIDS}|unable|ineligible|unavailable"
+    r"|exclude[sd]|exempt|refrain|non ?(?:refund|transferr?)able"
+)
+_DENIES_TWICE = pattern(
+    rf"(?:not|no|nothing) (?:\S+ ){{0,5}}(?:{_FORBIDS}|stops?|prevents?|precludes?|restrict\S*"
+    rf"|limits?"
+    rf"|caps?)"
+)
+# Words that deny without "not", and words that turn a denial round: "not unless" says "only if".
+_IMPLIES_DENIAL = pattern(
+    r"optional|voluntary|up to|free|avoid\S*|prevent\S*|lack\S*|fail\S*"
+    r"|refus\S+|declin\S+|los[et]s?|forfeit\S*|outside|instead|rather than|regardless|non"
+    r"|disclaim\S*|maximum|limit\S*|restrict\S*|un(?!used)\S+(?:ed|able)|remains?|retain\S*"
+)
+_TURNS = pattern("only (?:if|when|after|once|with)|unless|except|until|without|other than")
+_SUPPOSES = pattern(
+    r"^(?:even |only )?(?:if|when|where|unless|whether|until|because|which|while|except)"
+)
+_RELATIVE = pattern(r"(?:that|who|which|having)(?: \S+)?$")
+
+
+class Denial(NamedTuple):
+    word: Phrase
+    clause: Phrase
+    denied: list[Word]  # The first words that it bears on.
+
+
+def reversals(comparison: Comparison) -> Iterator[Doubt]:
+    for clause in comparison.claim.clauses:
+        if clause.content:
+            yield from _reversal(comparison, clause)
+    yield from _opposites(comparison)
+
+
+def _reversal(comparison: Comparison, clause: Phrase) -> Iterator[Doubt]:
+    claim, sentence = comparison.claim, comparison.counterpart(clause)
+    fit = {each: weight(among(clause.content, each.senses)) for each in sentence.clauses}
+    given = max(fit, key=fit.__getitem__, default=None)
+    if given is None or fit[given] < 1:
+        return
+    denying: Phrase
+    affirming: Phrase
+    lead_ins = comparison.lead_ins if sentence.is_cited else []
+    if denial := _denial(clause):
+        if any(each.has(_DENIES) for each in (sentence, *lead_ins)):
+            return
+        denying, affirming = claim, sentence
+        detail = f"The claim says {denial.word.quoted} where the source says {given.quoted}"
+        doubt = Doubt(1, "negation", detail, denial.word, given)
+    else:
+        last_words = [each.clauses[-1] for each in lead_ins if each.clauses]
+        if not (denial := next(filter(None, map(_denial, (given, *last_words))), None)):
+            return
+        denying, affirming = sentence, claim
+        detail = f"The source denies what the claim affirms: {denial.clause.quoted}"
+        doubt = Doubt(1, "negation", detail, clause, denial.clause)
+
+    is_same_point = not denial.denied or among(denial.denied, affirming.senses)
+    strength = (0.4 + 0.55 * share(clause.content, sentence.senses)) * (1 if is_same_point else 0.6)
+    may_agree = (
+        any(map(_denial, affirming.clauses))
+        or _implies_denial(affirming, denying)
+        or (denying.has(_TURNS) and not affirming.has(_TURNS))
+        or clause.has(_SUPPOSES) != given.has(_SUPPOSES)
+    )
+    yield doubt.scaled(strength * (0.45 if may_agree else 1))
+
+
+def _denial(clause: Phrase) -> Denial | None:
+    if clause.has(_DENIES_TWICE):
+        return None
+    for _, first, stop in clause.matches(_DENIES):
+        if not clause[:first].has(_RELATIVE):
+            following = clause[stop:].content
+            denied = [word for word in following if word.weight == 1][:1] + following[:1]
+            return Denial(clause[first:stop], clause, denied)
+    return None
+
+
+def _implies_denial(affirming: Phrase, denying: Phrase) -> bool:
+    """A word that both use cannot be what stands for the denial."""
+    used = {word.form for word in denying.words}
+    found = (*affirming.matches(_IMPLIES_DENIAL), *affirming.matches(_TURNS))
+    return any(match[0] not in used for match, _, _ in found)
+
+
+def _opposites(comparison: Comparison) -> Iterator[Doubt]:
+    claim, rule = comparison.claim, comparison.focus[0]
+    if claim.has(_DENIES) != rule.has(_DENIES):
+        return
+    for at, word in enumerate(claim.words):
+        if word.stem not in OPPOSITES or among([word], comparison.focus_senses):
+            continue
+        own, around = claim[at : at + 1], claim[max(at - 2, 0) : at + 4]
+        for place, other in enumerate(rule.words):
+            if other.stem in OPPOSITES[word.stem] and not among([other], claim.senses):
+                given = rule[max(place - 2, 0) : place + 4]
+                if among(around.content, given.senses):
+                    detail = f"The claim says {own.quoted} where the source says {given.quoted}"
+                    yield Doubt(0.7, "negation", detail, own, given)
