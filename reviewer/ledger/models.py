@@ -17,6 +17,14 @@ class Event(models.Model):
     facts_hash = models.CharField(max_length=64)
     hash = models.CharField(max_length=64)
 
+    class Meta:
+        indexes = [
+            models.Index(fields=["actor", "number"], name="events_by_actor"),
+            models.Index(fields=["action", "number"], name="events_by_action"),
+            models.Index(fields=["at"], name="events_by_time"),
+            models.Index(fields=["hash"], name="events_by_hash"),
+        ]
+
 
 class Head(models.Model):
     """The end of the chain: a single row, whose lock puts writers in order."""
@@ -31,3 +39,33 @@ class Snapshot(Fact):
     model = models.CharField(max_length=40)
     row = models.BigIntegerField()
     settings = models.JSONField()
+
+    class Meta:
+        indexes = [models.Index(fields=["model", "row"], name="snapshots_by_row")]
+
+
+class Verification(models.Model):
+    """A run of `verify` that someone asked for. It is no event: a check leaves the head alone."""
+
+    class Result(models.TextChoices):
+        RUNNING = "running"
+        INTACT = "intact"
+        ALTERED = "altered"
+        STOPPED = "stopped"
+
+    actor = models.CharField(max_length=40)
+    earlier_head = models.CharField(max_length=64, blank=True)
+    job_id = models.BigIntegerField(null=True)
+    started_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True)
+    result = models.CharField(max_length=10, choices=Result, default=Result.RUNNING)
+    events = models.BigIntegerField(help_text="To check or, once intact, the head's number.")
+    head = models.CharField(max_length=64, blank=True)
+    fault = models.TextField(blank=True, help_text="It may name any document.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "result", condition=models.Q(result="running"), name="one_verification"
+            )
+        ]

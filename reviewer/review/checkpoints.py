@@ -42,7 +42,7 @@ def take_checkpoints(dossiers: Sequence[Dossier]) -> list[Taken]:
             number=state.checkpoints,
             batch=batch,
             at=dossier.as_of,
-            held_since=_held_since(dossier) if holds and state.saved.get("is_released") else None,
+            held_since=held_since(dossier) if holds and state.saved.get("is_released") else None,
             status=str(state.status),
             holds=[hold.value for hold in holds],
             outdated=state.outdated,
@@ -60,7 +60,7 @@ def save_checkpoints(taken: Sequence[Taken]) -> chain.Facts:
     return {ANSWERS_RESTATED: {checkpoints[0].batch: checkpoints}}
 
 
-def _held_since(dossier: Dossier) -> datetime:
+def held_since(dossier: Dossier) -> datetime:
     """Release stops when a version takes effect, though a job notices only afterwards."""
     moments = [dossier.as_of, dossier.answer.expires_at or dossier.as_of]
     for citation in (citation for entry in dossier.entries for citation in entry.evidence):

@@ -21,10 +21,13 @@ def visible_history(person: Person, dossier: Dossier) -> dict[UUID, list[Decisio
     for decision in decisions.select_related("reviewer", "undo__person"):
         history[decision.claim_id].append(decision)
     for entry in dossier.entries:
-        whole = history[entry.claim.id]
-        seen = _open_to(person, entry, whole)
-        history[entry.claim.id] = [x for x in whole if x.reviewer_id == person.pk or x in seen]
+        history[entry.claim.id] = visible_decisions(person, entry, history[entry.claim.id])
     return history
+
+
+def visible_decisions(person: Person, entry: Entry, decisions: list[Decision]) -> list[Decision]:
+    seen = _open_to(person, entry, decisions)
+    return [each for each in decisions if each.reviewer_id == person.pk or each in seen]
 
 
 def _open_to(person: Person, entry: Entry, decisions: list[Decision]) -> list[Decision]:
