@@ -16,16 +16,17 @@ from spans.lines import Line, Range
 from spans.models import Span
 
 SURROUNDINGS = 1200
+PLACES_AT_ONCE = 400  # SQLite refuses a condition of 1,000 terms.
 READ_ON = 250  # Distant text must not push what directly follows a highlight out of view.
 
 
 class Stretch(NamedTuple):
-    """Text that is wholly inside or outside the highlight."""
+    """Text that is set in one way throughout."""
 
+    text: str
     marked: bool
-    before: str
-    underlined: str = ""
-    after: str = ""
+    underlined: bool  # The likely sentence of a long passage.
+    hinted: bool
 
 
 class SpanText(NamedTuple):
@@ -66,14 +67,14 @@ class Excerpt:
         start, end = self.mark
         return [line for line in self.lines if line.start < end and line.end > start]
 
-    def blocks(self, underline: Range | None = None) -> list[Block]:
+    def blocks(self, underline: Range | None = None, hinted: Sequence[Range] = ()) -> list[Block]:
         cited = {line.section for line in self.marked}
         first, last = self._blocks_in_sight() if cited else (None, None)
         blocks = []
         for number, group in groupby(self.lines, key=lambda line: line.block):
             lines = list(group)
             text = "".join(line.text + line.gap for line in lines)
-            parts = stretches(text, self.mark, underline, offset=lines[0].start)
+            parts = stretches(text, self.mark, underline, hinted, offset=lines[0].start)
             in_section = not cited or lines[0].section in cited
             blocks.append(Block(lines, parts, in_section, number == first, number == last))
         return blocks
@@ -99,6 +100,9 @@ def load_excerpts(
     if not places:
         return []
     windows = [(version, start - before, end + after) for version, (start, end) in places]
+    if len(places) > PLACES_AT_ONCE:
+        some, rest = places[:PLACES_AT_ONCE], places[PLACES_AT_ONCE:]
+        return [x for part in (some, rest) for x in load_excerpts(part, before=before, after=after)]
     nearby = (
         Q(version=version, start__range=(low - sentences.MAX_LENGTH, high), end__gt=low)
         for version, low, high in windows
@@ -118,11 +122,21 @@ def load_lines(version_id: UUID) -> list[Line]:
 
 
 def stretches(
-    text: str, mark: Range, underline: Range | None = None, *, offset: int = 0
+    text: str,
+    mark: Range,
+    underline: Range | None = None,
+    hinted: Sequence[Range] = (),
+    *,
+    offset: int = 0,
 ) -> list[Stretch]:
-    """Cuts `text`, which begins at `offset`, at the edges of the mark and of an underline in it."""
-    start, end = mark
-    edges = (0, *(max(edge - offset, 0) for edge in (start, *(underline or (end, end)), end)), None)
-    lead, before, underlined, after, rest = (text[a:b] for a, b in pairwise(edges))
-    parts = [Stretch(False, lead), Stretch(True, before, underlined, after), Stretch(False, rest)]
-    return [part for part in parts if part.before or part.underlined or part.after]
+    """Cuts `text`, which begins at `offset`, at the edges of each of the ranges."""
+    kinds, stop = ([mark], [underline] if underline else [], hinted), offset + len(text)
+    inner = {edge for kind in kinds for place in kind for edge in place if offset < edge < stop}
+    return [
+        Stretch(text[start - offset : end - offset], *(_inside(start, kind) for kind in kinds))
+        for start, end in pairwise(sorted({offset, stop, *inner}))
+    ]
+
+
+def _inside(at: int, places: Sequence[Range]) -> bool:
+    return any(start <= at < end for start, end in places)

@@ -9,6 +9,7 @@ from reviewer.answers.audiences import freeze_readerships
 from reviewer.answers.dossier import Dossier, read_library
 from reviewer.answers.models import AnswerState, Audience, ClaimState
 from reviewer.ledger import chain
+from reviewer.review.assessing import assess_soon
 from reviewer.review.dockets import Docket
 from reviewer.review.revisions.following import compare_soon
 from reviewer.review.revisions.matching import remember_loose_passages
@@ -31,6 +32,7 @@ def open_reviews(actor: Actor, docket: Docket, facts: chain.Facts) -> None:
     for dossier, its_needs in zip(docket.dossiers, needs, strict=True):
         dossier.answer.state.audience = audiences[its_needs]
     compare_soon(docket.dossiers)
+    assess_soon(docket.dossiers)
     remember_loose_passages(docket.dossiers)
     restate(actor, docket, facts)
 

@@ -16,6 +16,7 @@ from reviewer.review.dockets import Docket, in_batches, load_docket
 from reviewer.review.models import Checkpoint, Retirement, RiskRaise, SignOff
 from reviewer.review.outcome import outcomes_of
 from reviewer.review.slots import copied, owed_slots, with_chosen
+from reviewer.support.result import Verdict
 
 
 @state_check
@@ -27,6 +28,7 @@ def state_follows_from_facts() -> Iterator[str]:
     for ids in in_batches(Answer.objects.all()):
         answers = list(Answer.objects.filter(pk__in=ids).select_related("state__audience"))
         yield from _wrong_copies(answers, ids)
+        yield from _wrong_doubts(ids)
         docket = load_docket(load_dossiers(answers))
         for dossier in docket.dossiers:
             yield from _wrong_outcomes(dossier, docket)
@@ -57,6 +59,13 @@ def _wrong_copies(answers: list[Answer], ids: list[UUID]) -> Iterator[str]:
         }
         if any(getattr(answer.state, column) != value for column, value in facts.items()):
             yield f"The state of answer {answer.id} does not follow from its record."
+
+
+def _wrong_doubts(ids: list[UUID]) -> Iterator[str]:
+    claims = Claim.objects.filter(answer__in=ids).values_list("pk", flat=True)
+    doubted = set(claims.filter(assessment__verdict=Verdict.DOUBTFUL))
+    for pk in doubted.symmetric_difference(claims.filter(standing__is_doubted=True)):
+        yield f"The state of claim {pk} does not follow from its check."
 
 
 def _wrong_outcomes(dossier: Dossier, docket: Docket) -> Iterator[str]:

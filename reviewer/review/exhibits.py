@@ -6,6 +6,7 @@ from datetime import datetime
 from urllib.parse import urlsplit
 from uuid import UUID
 
+from reviewer.answers.checking import Pointer
 from reviewer.answers.dossier import Dossier
 from reviewer.answers.models import Citation, Precision, Source
 from reviewer.library.links import passage_path
@@ -27,10 +28,11 @@ class Reading:
     excerpt: Excerpt
     distant_parts: Sequence[DistantPart]
     underline: Range | None = None
+    hinted: Sequence[Range] = ()
 
     @property
     def blocks(self) -> list[Block]:
-        return self.excerpt.blocks(self.underline)
+        return self.excerpt.blocks(self.underline, self.hinted)
 
     @property
     def section(self) -> str:
@@ -52,6 +54,7 @@ class Exhibit:
     changes_on: datetime | None
     source: Source | None
     suggestion: Range | None = None
+    hinted: Sequence[Range] = ()
     stretches: Sequence[Stretch] = ()  # A passage outside the library.
     cited: Reading | None = None  # One in it,
     now: Reading | None = None  # and if it has changed, its place in the version in force
@@ -116,17 +119,24 @@ def label(dossier: Dossier, citations: Sequence[Citation]) -> list[Exhibit]:
     ]
 
 
-def lay_out(dossier: Dossier, claim: str, citations: Sequence[Citation]) -> list[Exhibit]:
+def lay_out(
+    dossier: Dossier, claim: str, citations: Sequence[Citation], pointers: Sequence[Pointer] = ()
+) -> list[Exhibit]:
     exhibits = label(dossier, citations)
     places: dict[tuple[int, str], tuple[Version, Range]] = {}
     for index, exhibit in enumerate(exhibits):
         if (mark := exhibit.citation.range) is None:
             continue
         exhibit.suggestion = _suggestion(claim, exhibit.citation, offset=mark[0])
+        exhibit.hinted = [
+            x.place for x in pointers if x.place and x.citation == str(exhibit.citation.id)
+        ]
         if exhibit.version:
             places[index, "cited"] = exhibit.version, mark
         elif exhibit.source:
-            exhibit.stretches = stretches(exhibit.source.text, mark, exhibit.suggestion)
+            exhibit.stretches = stretches(
+                exhibit.source.text, mark, exhibit.suggestion, exhibit.hinted
+            )
         if exhibit.trace and exhibit.in_force and exhibit.trace.fate != Fate.UNCHANGED:
             places[index, "now"] = exhibit.in_force, exhibit.trace.new
 
@@ -134,7 +144,7 @@ def lay_out(dossier: Dossier, claim: str, citations: Sequence[Citation]) -> list
     for index, exhibit in enumerate(exhibits):
         exhibit.cited, exhibit.now = readings.get((index, "cited")), readings.get((index, "now"))
         if exhibit.cited:
-            exhibit.cited.underline = exhibit.suggestion
+            exhibit.cited.underline, exhibit.cited.hinted = exhibit.suggestion, exhibit.hinted
     _add_redlines(dossier, exhibits)
     return exhibits
 

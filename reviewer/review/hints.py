@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from reviewer.answers.checking import Pointer
 from reviewer.review.exhibits import Exhibit
 from spans.freshness import Freshness
 from spans.lines import Range
@@ -34,6 +35,10 @@ def about_changes(claim: str, exhibits: Sequence[Exhibit]) -> Iterator[Hint]:
             words += f": {'; '.join(map(str, swaps[:MOST_SWAPS]))}{more}"
         places = [place for swap in swaps if (place := swap.place_in(claim))]
         yield Hint(f"Citation {number}: {words}" if len(exhibits) > 1 else words, places)
+
+
+def about_support(pointers: Sequence[Pointer]) -> Iterator[Hint]:
+    return (Hint(each.detail, [each.in_claim] if each.in_claim else []) for each in pointers)
 
 
 def underlined(claim: str, hints: Sequence[Hint]) -> list[tuple[str, bool]]:

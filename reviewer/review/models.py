@@ -162,6 +162,19 @@ class Checkpoint(Fact):
         constraints = [models.UniqueConstraint("answer", "number", name="checkpoint_turn")]
 
 
+class Assessment(Fact):
+    """What the support checker made of a claim's evidence as it was cited."""
+
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="assessments")
+    claim = models.OneToOneField(Claim, models.PROTECT, related_name="assessment")
+    batch = models.UUIDField(db_index=True, help_text="Those made together share an event.")
+    checker = models.CharField(max_length=300)
+    threshold = models.FloatField()
+    verdict = models.CharField(max_length=20)
+    support = models.FloatField(null=True)
+    findings = models.JSONField(help_text="The fields of each `Pointer`.")
+
+
 class Slot(models.Model):
     """One review that is still owed. The table holds only these, so it stays narrow."""
 
@@ -176,6 +189,7 @@ class Slot(models.Model):
     assignee = models.ForeignKey(
         Person, models.PROTECT, null=True, related_name="+", db_index=False
     )
+    is_doubted = models.BooleanField()
     turn = models.DateTimeField(help_text="When it is due. With no due time, far in the future.")
     # A lease outlives its expiry until someone else takes the slot.
     lease = models.UUIDField(null=True)
@@ -186,6 +200,11 @@ class Slot(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["audience", "turn", "answer", "claim", "id"], name="queue_order"),
+            models.Index(
+                fields=["audience", "turn", "answer", "claim", "id"],
+                condition=models.Q(is_doubted=True),
+                name="doubted",
+            ),
             models.Index(fields=["holder"], condition=models.Q(holder__isnull=False), name="held"),
             models.Index(
                 fields=["assignee"], condition=models.Q(assignee__isnull=False), name="assigned"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from typing import Literal
 from urllib.parse import urlencode
 from uuid import UUID
 
@@ -27,6 +28,7 @@ class QueueFilter(Input):
     document: Name | None = None
     kind: Kind | None = None
     lane: Lane | None = None
+    order: Literal["doubt"] | None = None  # What the support checker doubts comes first.
 
     @property
     def query_string(self) -> str:
@@ -79,7 +81,8 @@ def _by_preference(
 
     # An answer is best read by one person, so join another's only when nothing else is left.
     in_use = Slot.objects.filter(holder__isnull=False, expires_at__gt=now).exclude(holder=person)
-    for rest in (slots.exclude(answer__in=in_use.values("answer")), slots):
+    untouched = slots.exclude(answer__in=in_use.values("answer"))
+    for rest in [untouched.filter(is_doubted=True)] * bool(wanted.order) + [untouched, slots]:
         # A document's own citations are the short way in, and are not read once for each audience.
         yield (
             rest.filter(audience__in=audiences)

@@ -11,7 +11,16 @@ from reviewer.review.outcome import Outcome
 from spans.timeline import FOREVER
 
 # All but the lease, which is not the state's to write.
-COPIED = ("lane", "audience_id", "assistant_id", "kind", "decided_by", "assignee_id", "turn")
+COPIED = (
+    "lane",
+    "audience_id",
+    "assistant_id",
+    "kind",
+    "decided_by",
+    "assignee_id",
+    "is_doubted",
+    "turn",
+)
 
 
 def owed_slots(answer: Answer, claim: Claim, outcome: Outcome) -> Iterator[Slot]:
@@ -27,6 +36,7 @@ def owed_slots(answer: Answer, claim: Claim, outcome: Outcome) -> Iterator[Slot]
             assistant_id=answer.assistant_id,
             kind=claim.kind,
             decided_by=decided_by,
+            is_doubted=claim.standing.is_doubted,
             assignee_id=assignee if index == 0 and lane != Lane.ESCALATED else None,
             # Behind all others, so that the search for the next claim never steps over them.
             turn=FOREVER + timedelta(1) if lane in ON_REQUEST else state.due_at or FOREVER,

@@ -40,7 +40,7 @@ def describe(old_text: str, new_text: str) -> list[Swap]:
     old, new = words_in(old_text), words_in(new_text)
     swaps = []
     for olds, news in edits(old, new):
-        is_swap = bool(olds and news)
+        is_swap = bool(olds and news) and sum(map(is_wordy, old[olds.start : olds.stop])) < 2
         after = is_swap and olds.stop < len(old) and is_wordy(old[olds.stop])
         before = is_swap and not after and olds.start > 0 and is_wordy(old[olds.start - 1])
         swaps.append(

@@ -29,7 +29,7 @@ let strayAt = -Infinity;
 
 function isStray({ key, timeStamp }) {
   if (mode() !== "decide" || picker.isOpen() || key.length !== 1) return false;
-  const isControl = /[arnesuov/?]/i.test(key) || (key === " " && document.activeElement !== $("#claim"));
+  const isControl = /[arnesuovc/?]/i.test(key) || (key === " " && document.activeElement !== $("#claim"));
   if (isControl && timeStamp - strayAt > TYPING_PAUSE) return false;
   strayAt = timeStamp;
   return true;

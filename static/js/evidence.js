@@ -23,7 +23,7 @@ function makeRoom(exhibit) {
 export function centre(exhibit) {
   const pane = paneOf(exhibit);
   const [view, marked] = [box(pane), highlight(exhibit)];
-  const suggestion = pane.querySelector("mark u");
+  const suggestion = pane.querySelector("mark u:not(.hinted)");
   const { top, height } = suggestion && marked.height > view.height ? box(suggestion) : marked;
   // A little above the middle: exceptions tend to follow a rule.
   pane.scrollTop += top - view.top - Math.max((view.height - height) * 0.4, 8);

@@ -14,20 +14,21 @@ def place(version, quote):
 
 def shown(excerpt, *, only_marked=False):
     parts = [part for block in excerpt.blocks() for part in block.stretches]
-    return "".join("".join(part[1:]) for part in parts if part.marked or not only_marked)
+    return "".join(part.text for part in parts if part.marked or not only_marked)
 
 
 @given(st.text(), st.lists(st.integers(0, 30), min_size=4, max_size=4), st.integers(0, 10))
 def test_stretches_keep_every_character_and_mark_exactly_the_range(text, edges, offset):
     start, under, lined, end = sorted(edges)
-    parts = stretches(text, (start, end), (under, lined), offset=offset)
+    parts = stretches(text, (start, end), (under, lined), [(0, under)], offset=offset)
 
     def between(low, high):
         return "".join(each for at, each in enumerate(text, offset) if low <= at < high)
 
-    assert "".join("".join(part[1:]) for part in parts) == text
-    assert "".join("".join(part[1:]) for part in parts if part.marked) == between(start, end)
-    assert "".join(part.underlined for part in parts) == between(under, lined)
+    assert "".join(part.text for part in parts) == text
+    assert "".join(part.text for part in parts if part.marked) == between(start, end)
+    assert "".join(part.text for part in parts if part.underlined) == between(under, lined)
+    assert "".join(part.text for part in parts if part.hinted) == between(0, under)
 
 
 def test_a_passage_comes_with_its_heading_and_the_exception_after_it(travel):

@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterable
 from html import escape
+from itertools import groupby
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
@@ -58,7 +59,12 @@ def around(text: str, query: str) -> SafeString:
 @register.filter
 def highlighted(stretches: Iterable[Stretch | SpanText]) -> SafeString:
     """In Python, because a template's own whitespace would end up inside the mark."""
-    parts = (_span(each) if isinstance(each, SpanText) else _markup(each) for each in stretches)
+    parts = []
+    for marked, run in groupby(
+        stretches, key=lambda each: isinstance(each, Stretch) and each.marked
+    ):
+        markup = "".join(_span(x) if isinstance(x, SpanText) else _markup(x) for x in run)
+        parts.append(f"<mark>{markup}</mark>" if marked else markup)
     return mark_safe("".join(parts))
 
 
@@ -69,10 +75,10 @@ def _span(span: SpanText) -> str:
 
 
 def _markup(stretch: Stretch) -> str:
-    before, underlined, after = map(_exactly, (stretch.before, stretch.underlined, stretch.after))
-    if not stretch.marked:
-        return before
-    return f"<mark>{before}{f'<u>{underlined}</u>' if underlined else ''}{after}</mark>"
+    text = _exactly(stretch.text)
+    if stretch.hinted:
+        return f'<u class="hinted">{text}</u>'
+    return f"<u>{text}</u>" if stretch.underlined else text
 
 
 def _exactly(text: str) -> str:

@@ -16,6 +16,50 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Assessment",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "batch",
+                    models.UUIDField(
+                        db_index=True, help_text="Those made together share an event."
+                    ),
+                ),
+                ("checker", models.CharField(max_length=300)),
+                ("threshold", models.FloatField()),
+                ("verdict", models.CharField(max_length=20)),
+                ("support", models.FloatField(null=True)),
+                ("findings", models.JSONField(help_text="The fields of each `Pointer`.")),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="assessments",
+                        to="answers.answer",
+                    ),
+                ),
+                (
+                    "claim",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="assessment",
+                        to="answers.claim",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Assignment",
             fields=[
                 (
@@ -399,6 +443,7 @@ class Migration(migrations.Migration):
                     "decided_by",
                     models.JSONField(help_text="The claim's standing decisions, keyed by person."),
                 ),
+                ("is_doubted", models.BooleanField()),
                 (
                     "turn",
                     models.DateTimeField(
@@ -590,6 +635,14 @@ class Migration(migrations.Migration):
             model_name="slot",
             index=models.Index(
                 fields=["audience", "turn", "answer", "claim", "id"], name="queue_order"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="slot",
+            index=models.Index(
+                condition=models.Q(("is_doubted", True)),
+                fields=["audience", "turn", "answer", "claim", "id"],
+                name="doubted",
             ),
         ),
         migrations.AddIndex(

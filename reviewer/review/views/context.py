@@ -2,9 +2,11 @@
 
 from reviewer.accounts.models import Person
 from reviewer.answers.dossier import Dossier, Entry
+from reviewer.review.correctable import can_be_corrected
+from reviewer.review.decisions import Done
 from reviewer.review.history import decided_today, visible_history
 from reviewer.review.leases import Lease
-from reviewer.review.models import Decision, Lane
+from reviewer.review.models import Assessment, Decision, Lane, Verdict
 from reviewer.review.queue import QueueFilter, count_waiting
 from spans.freshness import Followed, Freshness
 
@@ -21,6 +23,17 @@ def lane_context(person: Person, lease: Lease) -> dict[str, object]:
         "lapsed": Decision.objects.filter(pk=entry.claim.standing.decision_id).first(),
         "turn": done + 1,
         "turns": done + max(waiting, 1),
+    }
+
+
+def after_decision(done: Done) -> dict[str, object]:
+    """The checker's score is shown only now: people follow a wrong verdict."""
+    decision = done.decision
+    is_about_the_same = decision.verdict != Verdict.ESCALATE and not decision.replaces_evidence
+    assessed = Assessment.objects.filter(claim=decision.claim_id).values("verdict", "support")
+    return {
+        "assessed": next(iter(assessed), None) if is_about_the_same else None,
+        "to_correct": done.dossier.answer if can_be_corrected(done.dossier) else None,
     }
 
 

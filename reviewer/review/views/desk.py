@@ -17,7 +17,7 @@ from reviewer.review.leases import Lease
 from reviewer.review.models import Decision, Lane, Reason, Skip, Verdict
 from reviewer.review.queue import QueueFilter, count_waiting, waiting_for
 from reviewer.review.unreviewable import count_unreviewable
-from reviewer.review.views.context import lane_context, with_badges
+from reviewer.review.views.context import after_decision, lane_context, with_badges
 from reviewer.review.views.evidence import evidence_pane
 from reviewer.review.views.forms import decision_from, form_of
 from reviewer.schemas import parse_query
@@ -52,7 +52,7 @@ def decide(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
     decision = done.decision
     lease = leases.take_next(actor=request.user, wanted=_wanted(request), after=done.dossier)
     notice = Notice("good", "✓ Saved", _describe(decision, lease))
-    return _desk(request, lease, notice, undoable=decision)
+    return _desk(request, lease, notice, undoable=decision, more=after_decision(done))
 
 
 @require_POST
@@ -128,6 +128,7 @@ def _desk(
     undoable: Decision | None = None,
     just_skipped: UUID | None = None,
     typed: QueryDict | None = None,
+    more: dict[str, object] | None = None,
 ) -> HttpResponse:
     person, wanted = request.user, _wanted(request)
     context: dict[str, object] = {
@@ -139,6 +140,7 @@ def _desk(
         "filters": wanted.query_string,
         "decided_today": decided_today(person).count(),
         "reasons": [each for each in Reason.choices if each[0] != Reason.ANSWERABLE],
+        **(more or {}),
     }
     if lease:
         entry = lease.entry

@@ -10,10 +10,12 @@ from reviewer.accounts.actors import Permission, SignedInRequest, require
 from reviewer.accounts.models import Person, Risk
 from reviewer.answers.access import access_claim
 from reviewer.answers.dossier import Dossier, Entry
+from reviewer.review.assessing import pointers_for
 from reviewer.review.attachments import check_attachments
 from reviewer.review.exhibits import lay_out
-from reviewer.review.hints import about_changes, underlined
+from reviewer.review.hints import about_changes, about_support, underlined
 from reviewer.review.picker import PickerQuery, chosen_citations, likely_evidence, offer
+from reviewer.review.revisions.carrying import has_changed
 from reviewer.schemas import parse_query
 from spans.freshness import Freshness
 
@@ -34,7 +36,7 @@ def evidence(request: SignedInRequest, claim_id: UUID) -> HttpResponse:
     require(request.user, Permission.REVIEW)
     dossier, chosen = access_claim(request.user, claim_id), request.GET.getlist("evidence")
     context = evidence_pane(request.user, dossier, dossier.entry(claim_id), chosen)
-    return render(request, "review/exhibits.html", context)
+    return render(request, "review/chosen.html", context)
 
 
 def evidence_pane(
@@ -43,8 +45,11 @@ def evidence_pane(
     """What was chosen, in its surroundings; with nothing chosen, what was cited."""
     citations = chosen_citations(person, dossier.answer, chosen)
     attached = check_attachments(person, dossier, entry.claim.id, citations)
-    exhibits = lay_out(dossier, entry.claim.text, attached or entry.evidence)
-    hints = list(about_changes(entry.claim.text, exhibits))
+    shown = attached or entry.evidence
+    # On a changed source, the change is what to look at.
+    pointers = [] if has_changed(dossier, shown) else pointers_for(entry, shown)
+    exhibits = lay_out(dossier, entry.claim.text, shown, pointers)
+    hints = [*about_changes(entry.claim.text, exhibits), *about_support(pointers)]
     return {
         "exhibits": exhibits,
         "chosen": chosen,

@@ -1,0 +1,92 @@
+"""Running the support checker on new claims, off the request path. It never decides one."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+import orjson
+from django.db import transaction
+
+from reviewer.accounts.actors import OPERATOR
+from reviewer.answers.checking import (
+    RULES,
+    Checked,
+    Pointer,
+    Supported,
+    check_claims,
+    configured_checker,
+)
+from reviewer.answers.dossier import Dossier, Entry, load_dossiers
+from reviewer.answers.models import Answer, Citation, Source
+from reviewer.jobs import outbox
+from reviewer.review.dockets import lock_answers
+from reviewer.review.events import CLAIMS_CHECKED
+from reviewer.review.models import Assessment
+from reviewer.review.state import restate
+from reviewer.support.result import Verdict
+from spans.facts import new_id
+
+ANSWERS_AT_ONCE = 25
+
+
+def assess_soon(dossiers: Sequence[Dossier]) -> None:
+    """In the transaction that stores new answers."""
+    if ids := [each.answer.id for each in dossiers if _checkable(each)]:
+        outbox.enqueue(assess_answers, answer_ids=" ".join(pk.hex for pk in ids))
+
+
+def assess_answers(*, answer_ids: str) -> None:
+    """A job. If the model cannot be loaded it fails, so that admins see it and it is retried."""
+    checker, ids = configured_checker(), [UUID(each) for each in answer_ids.split()]
+    for some in (ids[at : at + ANSWERS_AT_ONCE] for at in range(0, len(ids), ANSWERS_AT_ONCE)):
+        unchecked = Answer.objects.filter(pk__in=some, assessments=None)
+        entries = [entry for each in load_dossiers(list(unchecked)) for entry in _checkable(each)]
+        claims = [Supported(entry.claim.text, entry.cited) for entry in entries]
+        results = check_claims(checker, claims, _passages([c for x in entries for c in x.cited]))
+        _save(checker.version, checker.threshold, list(zip(entries, results, strict=True)))
+
+
+def pointers_for(entry: Entry, citations: Sequence[Citation]) -> Sequence[Pointer]:
+    """What was found on arrival or, if that is not there yet or is about other evidence, now."""
+    if citations == entry.cited and not any(each.replaces_id for each in citations):
+        stored = Assessment.objects.filter(claim=entry.claim).values_list("findings", flat=True)
+        for findings in stored:
+            return [Pointer(**each) for each in findings]
+    (checked,) = check_claims(RULES, [Supported(entry.claim.text, citations)], _passages(citations))
+    return checked.pointers
+
+
+def _checkable(dossier: Dossier) -> list[Entry]:
+    if dossier.answer.is_blocked:
+        return []
+    return [entry for entry in dossier.claims if any(citation.range for citation in entry.cited)]
+
+
+def _passages(citations: Sequence[Citation]) -> dict[UUID, str]:
+    outside = {each.source_id for each in citations if each.source_id and not each.version_id}
+    return dict(Source.objects.filter(pk__in=outside).values_list("pk", "text"))
+
+
+@transaction.atomic
+def _save(checker: str, threshold: float, results: list[tuple[Entry, Checked]]) -> None:
+    docket, batch = lock_answers([entry.claim.answer_id for entry, _ in results]), new_id()
+    checked = {entry.claim.id: result for entry, result in results}
+    for pk in Assessment.objects.filter(claim__in=checked).values_list("claim", flat=True):
+        del checked[pk]  # The job ran twice at once.
+    assessments = []
+    for entry in (x for each in docket.dossiers for x in each.entries if x.claim.id in checked):
+        verdict, support, pointers = checked[entry.claim.id]
+        entry.claim.standing.is_doubted = verdict == Verdict.DOUBTFUL
+        assessments.append(
+            Assessment(
+                answer_id=entry.claim.answer_id,
+                claim_id=entry.claim.id,
+                batch=batch,
+                checker=checker,
+                threshold=threshold,
+                verdict=verdict.value,
+                support=support,
+                findings=orjson.loads(orjson.dumps([each._asdict() for each in pointers])),
+            )
+        )
+    if Assessment.objects.bulk_create(assessments):
+        restate(OPERATOR, docket, {CLAIMS_CHECKED: {batch: assessments}})
