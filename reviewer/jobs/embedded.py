@@ -4,6 +4,7 @@ import logging
 import threading
 from typing import Any
 
+from django.conf import settings
 from django.db import Error, close_old_connections, connection
 from django.db.models import Q
 
@@ -17,11 +18,16 @@ logger = logging.getLogger(__name__)
 
 
 class EmbeddedWorker:
-    """Webhooks have lanes of their own: a slow receiver and a long scan must not meet."""
+    """In lanes, so that no revision waits behind a slow receiver or an import's checks."""
 
     def __init__(self) -> None:
         sending = Q(name=outbox.name_of(deliver))
-        self._lanes = [Lane(~sending), *(Lane(sending) for _ in range(SENDERS))]
+        unhurried = Q(name__in=settings.UNHURRIED_JOBS)
+        self._lanes = [
+            Lane(~sending & ~unhurried),
+            Lane(unhurried),
+            *(Lane(sending) for _ in range(SENDERS)),
+        ]
 
     def start(self) -> None:
         for lane in self._lanes:

@@ -43,6 +43,7 @@ def serve(*, host: str, port: int, announce: Callable[[], None]) -> None:
         clear_untrusted_proxy_headers=not settings.ALLAUTH_TRUSTED_PROXY_COUNT,
     )
     if not settings.REDIS_URL:
+        sys.setswitchinterval(0.0005)  # Or a busy job costs a request 5 ms at each query.
         outbox.resume()
         EmbeddedWorker().start()
     announce()

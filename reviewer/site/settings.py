@@ -177,6 +177,7 @@ CELERY_BEAT_SCHEDULE = {
 }
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: workers would fight over a file.
 
+UNHURRIED_JOBS = ["reviewer.review.assessing.assess_answers"]
 CHECK_MODEL = env.str("CLAIMDESK_CHECK_MODEL", "")
 WEBHOOK_PRIVATE_HOSTS = env.list("CLAIMDESK_WEBHOOK_PRIVATE_HOSTS", default=[])
 

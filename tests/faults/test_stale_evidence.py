@@ -31,7 +31,7 @@ def test_the_same_words_under_another_heading_are_not_unchanged(helpdesk, review
     answer = helpdesk.submit(claim("Not first class.", quoting("First class.", "rules")))
     reviewer.decide(answer["claims"][0])
     workspace.document("rules", text.replace("### ", "## "))
-    assert helpdesk.answer(answer)["held_by"] == ["not_fresh"]
+    assert helpdesk.answer(answer)["held_by"] == ["not_approved", "not_fresh"]
 
 
 def test_attaching_a_passage_again_does_not_cut_it_loose_from_its_document(helpdesk):

@@ -154,5 +154,8 @@ def test_a_check_says_what_submitting_would(helpdesk):
     checked = expect(200, helpdesk.post("/answers/check", body))
     stored = blocked(helpdesk.post("/answers", body))
     assert (checked["id"], checked["status"]) == (None, "blocked")
-    no_checker = {"verdict": "not_checked", "support": None, "findings": []}
-    assert checked["claims"] == [c | {"id": None, "check": no_checker} for c in stored["claims"]]
+    assert [each.pop("check")["verdict"] for each in checked["claims"]] == [
+        "doubtful",
+        "not_checked",
+    ]
+    assert checked["claims"] == [each | {"id": None} for each in stored["claims"]]

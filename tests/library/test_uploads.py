@@ -134,7 +134,7 @@ def test_abandoned_files_and_stray_bytes_are_swept_away(librarian):
     StagedFile.objects.filter(pk=old["id"]).update(staged_at=long_ago)
     path_of("stray").touch()
     os.utime(path_of("stray"), (0, 0))
-    outbox.resume()
+    Job.objects.update(due_at=timezone.now())
     outbox.run_due()
     assert [path_of(x).exists() for x in (old["id"], "stray", fresh["id"])] == [False, False, True]
     assert StagedFile.objects.get().filename == "b.md"

@@ -74,4 +74,4 @@ def test_more_distant_parts_take_no_more_queries(asides):
         with CaptureQueriesContext(connection) as queries:
             asides(*quotes)
         counts.append(sum('FROM "spans_span"' in query["sql"] for query in queries))
-    assert counts[1] == counts[2] == 2
+    assert counts[1] == counts[2] == 4  # Two are the checker's, whose job has not run.

@@ -3,6 +3,7 @@
 import pytest
 from django.db import connection
 
+from reviewer.jobs import outbox
 from tests import workspace
 from tests.workspace import RECEIPT_RULE, claim, expect, quoting
 
@@ -16,7 +17,9 @@ def answers(helpdesk, backlog):
     """The first has one claim, and the rest grow in number and length with the backlog."""
     citations = [quoting(RECEIPT_RULE)] * backlog
     long = [claim("Send receipts in 30 days.", *citations)] * (backlog + 1)
-    return [helpdesk.submit(), *(helpdesk.submit(*long) for _ in range(backlog))]
+    sent = [helpdesk.submit(), *(helpdesk.submit(*long) for _ in range(backlog))]
+    outbox.run_due()
+    return sent
 
 
 def accept_on_the_page(reviewer, lease):
@@ -32,14 +35,14 @@ def test_deciding_and_getting_the_next_claim_of_the_answer(
 ):
     first, second = answers[1]["claims"][:2]
     lease = reviewer.lease(first)
-    with django_assert_num_queries(21 + LOCK):
+    with django_assert_num_queries(23 + LOCK):
         page = accept_on_the_page(reviewer, lease)
     assert f'data-claim-id="{second["id"]}"' in page.text
 
 
 def test_deciding_and_moving_to_the_next_answer(answers, reviewer, django_assert_num_queries):
     lease = reviewer.lease(answers[0]["claims"][0])
-    with django_assert_num_queries(31 + LOCK):
+    with django_assert_num_queries(33 + LOCK):
         page = accept_on_the_page(reviewer, lease)
     assert f'data-claim-id="{answers[1]["claims"][0]["id"]}"' in page.text
 

@@ -54,7 +54,11 @@ def match_version(*, version_id: str) -> None:
     wait_for_writers()
     if not LoosePassage.objects.exists():
         return
-    spans = Span.objects.filter(version=version_id).order_by("start").values_list("text", flat=True)
+    spans = (
+        Span.objects.filter(version=UUID(version_id))
+        .order_by("start")
+        .values_list("text", flat=True)
+    )
     marks, candidates = iter(marks_of_version(spans)), set[UUID]()
     while some := list(islice(marks, MARKS_AT_ONCE)):
         candidates.update(

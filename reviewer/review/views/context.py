@@ -20,7 +20,7 @@ def lane_context(person: Person, lease: Lease) -> dict[str, object]:
     done = decided_today(person).filter(lane=Lane.CHANGED).count()
     waiting = count_waiting(person, QueueFilter(lane=Lane.CHANGED))
     return {
-        "lapsed": Decision.objects.filter(pk=entry.claim.standing.decision_id).first(),
+        "lapsed": Decision.objects.filter(claim=entry.claim).settling().first(),
         "turn": done + 1,
         "turns": done + max(waiting, 1),
     }
