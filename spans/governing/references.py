@@ -21,6 +21,7 @@ _LISTS_CLAUSES = re.compile(
     r"|(?:revision|version|change|document|amendment) (?:history|log|record|control)",
     re.IGNORECASE,
 )
+_LOGS_A_VERSION = re.compile(r"v?\d{1,2}\.\d{1,3}[ |]+(?:\d\d? [A-Z]\w+|[A-Z]\w+ \d\d?,) \d{4}\b")
 _OVERRIDES_BEFORE = re.compile(
     r"\b(?:notwithstanding|despite|regardless of|nothing in|exceptions? to|exempt from|overrides?"
     r"|prevails? over|precedence over|instead of|in lieu of)\b[^,;.]*$",
@@ -105,7 +106,7 @@ def _resolved_mentions(document: Document) -> dict[int, dict[Node, int]]:
 
 
 def _listings(document: Document) -> set[Node]:
-    """Contents and change logs: all under such a heading, or the table under such a caption."""
+    """Contents and change logs: all under such a heading or caption, and any dated version."""
     listings: set[Node] = set()
     previous = None
     for node in document.nodes:
@@ -113,6 +114,7 @@ def _listings(document: Document) -> set[Node]:
             _LISTS_CLAUSES.fullmatch(document.unlabelled(node))
             or (node.kind != "heading" and node.heading in listings)
             or (node.is_row and previous in listings)
+            or (node.is_row and _LOGS_A_VERSION.match(document.words[node.first]))
         ):
             listings.add(node)
         previous = node

@@ -350,3 +350,10 @@ def test_the_sample_word_file_has_numbers_a_footnote_and_an_accepted_change():
     assert "2.2 Equipment must be returned within five working days" in extracted.text
     (role, note), *_ = links_in(extracted, "home overnight")
     assert role == Role.footnote and "locked" in note
+
+
+def test_a_row_that_dates_a_version_refers_to_nothing():
+    table = "|No.|Date|Change|\n|-|-|-|\n|1.2|May 7, 2021|Revised section 1.1|"
+    assert linked(f"{table}\n\n1.1 Fares are repaid HERE.", Role.referrer) == []
+    undated = table.replace("May 7, 2021", "Trains")
+    assert linked(f"{undated}\n\n1.1 Fares are repaid HERE.", Role.referrer) != []
