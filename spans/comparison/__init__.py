@@ -12,8 +12,10 @@ from spans.comparison.context import Context
 from spans.comparison.edition import Edition
 from spans.comparison.matches import Match, Matches
 from spans.comparison.pairing import pair
+from spans.comparison.pointers import points_elsewhere
+from spans.comparison.restyling import is_restyled
 from spans.comparison.result import Alignment, Change, Fate, Trace
-from spans.comparison.sameness import has_same_words, is_restyled_heading, points_elsewhere
+from spans.comparison.sameness import has_same_words
 from spans.folding import fold
 from spans.lines import Line
 
@@ -29,18 +31,21 @@ def compare(old: Sequence[Line], new: Sequence[Line]) -> Alignment:
     for match in matches:
         (same if has_same_words(matches, match) else edits).append(match)
     unmatched = list(insertions_and_removals(matches, tracks))
+    retargeted = {match for match in same if points_elsewhere(matches, match)}
     context = Context(
         matches,
         tracks,
-        changes=[*unmatched, *(edit for edit in edits if not is_restyled_heading(matches, edit))],
-        retargeted={match for match in same if points_elsewhere(matches, match)},
+        changes=[*unmatched, *(edit for edit in edits if not is_restyled(matches, edit))],
+        retargeted=retargeted,
     )
     causes, displaced = {}, []
     for match in same:
         causes[match], is_displaced = context.disturbance(match)
         if is_displaced and not causes[match]:
             displaced.append(match)
-    return _alignment(matches, [*edits, *unmatched, *joined(displaced)], causes)
+    blamed = {cause for found in causes.values() for cause in found if cause in retargeted}
+    moves = joined([match for match in displaced if match not in blamed])
+    return _alignment(matches, [*edits, *unmatched, *blamed, *moves], causes)
 
 
 def _alignment(
@@ -53,8 +58,9 @@ def _alignment(
     traces: list[Trace] = []
     for index, (line, match) in enumerate(zip(old.lines, matches.of_old, strict=True)):
         change = own_change.get(index)
-        because = [change] if change else causes.get(match, ()) if match else ()
+        because = {change} if change else set()
         if match:
+            because.update(causes.get(match, ()))
             place = new.extent(match.new)
             fate = Fate.CONTEXT_CHANGED if because else Fate.UNCHANGED
             fate = fate if match in causes else Fate.EDITED

@@ -1,7 +1,7 @@
 """The differences between two versions, as runs of whole spans."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise, starmap, zip_longest
 
 from spans.comparison.edition import Edition
 from spans.comparison.matches import Match, Matches
@@ -11,13 +11,13 @@ _TOP = Match(range(0), range(0))
 
 def insertions_and_removals(matches: Matches, tracks: dict[Match, int]) -> Iterator[Match]:
     """What was put in just where something was taken out replaces it."""
-    added: dict[Match, list[range]] = {}
-    for after, run in _runs(matches.new, matches.of_new, tracks):
-        added.setdefault(after, []).append(run)
-    for after, run in _runs(matches.old, matches.of_old, tracks):
-        yield Match(run, added[after].pop(0) if added.get(after) else _just_after(after.new))
-    for after, runs in added.items():
-        yield from (Match(_just_after(after.old), run) for run in runs)
+    removed = _runs(matches.old, matches.of_old, tracks)
+    added = _runs(matches.new, matches.of_new, tracks)
+    for after in removed | added:
+        old, new = after
+        for gone, come in zip_longest(removed.get(after, ()), added.get(after, ())):
+            old, new = gone or _just_after(old), come or _just_after(new)
+            yield Match(old, new)
 
 
 def joined(moves: list[Match]) -> list[Match]:
@@ -34,17 +34,22 @@ def joined(moves: list[Match]) -> list[Match]:
 
 def _runs(
     edition: Edition, matched: list[Match | None], tracks: dict[Match, int]
-) -> Iterator[tuple[Match, range]]:
-    """Each run of unmatched spans, with the match that it stands after."""
+) -> dict[Match, list[range]]:
+    """The runs of unmatched spans, by the match that they stand after."""
+    runs: dict[Match, list[range]] = {}
     stayed = previous = _TOP
     for match, group in groupby(range(len(matched)), key=matched.__getitem__):
         if match:
             previous, stayed = match, stayed if tracks[match] else match
         elif worded := [index for index in group if index not in edition.fillers]:
-            run = range(worded[0], worded[-1] + 1)
-            following = matched[run.stop] if run.stop < len(matched) else None
+            stop = worded[-1] + 1
+            following = matched[stop] if stop < len(matched) else None
             moved_along = following and tracks[following] == tracks.get(previous)
-            yield previous if moved_along else stayed, run
+            # One for each section, so that a cause is no longer than it needs to be.
+            starts = [at for at in worded[1:] if edition.lines[at].kind == "heading"]
+            sections = starmap(range, pairwise([worded[0], *starts, stop]))
+            runs.setdefault(previous if moved_along else stayed, []).extend(sections)
+    return runs
 
 
 def _just_after(spans: range) -> range:

@@ -64,6 +64,11 @@ class Edition:
         """As written, but for a bullet."""
         return self.lines[index].text[self.openings[index].bullet :]
 
+    def bare(self, spans: range) -> str:
+        if len(spans) == 1:
+            return self.wordings[spans.start].bare
+        return self.fold(" ".join(self.wordings[index].bare for index in spans))
+
     def is_note(self, index: int) -> bool:
         return self.lines[index].kind == "footnote"
 

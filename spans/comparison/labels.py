@@ -10,6 +10,8 @@ from spans.governing.numbering import Label, address_of, read_label
 from spans.lines import Line
 
 _STAGE = re.compile(r"(?i:step|part|chapter)\s+(\d{1,3}|[IVX]{1,5}|[A-Z])(?:\s*[.:–—-]\s+|$)")
+_UNSPACED_NUMBER = re.compile(r"(\d{1,3})\.(?=[A-Z][a-z])")
+_CITES_LAW = re.compile(r"(?i)(?:section|article|rule|§)\s*(?!1\b)\d+\b(?!\.\d)")
 _INNER = re.compile(r"\((?:[a-z]|[ivx]{2,5})\)\s+")
 _MEASURE = re.compile(
     r"(?i:(?:business |working |calendar )?(?:second|minute|hour|day|week|month|year)s?"
@@ -54,6 +56,8 @@ def _read(line: Line) -> tuple[int, Label | None]:
     words = line.text[bullet:]
     if stage := _STAGE.match(words):
         return bullet, Label(address_of(stage[1]), "stage", stage.end())
+    if line.kind == "heading" and (unspaced := _UNSPACED_NUMBER.match(words)):
+        return bullet, Label(address_of(unspaced[1]), "1.", unspaced.end())
     return bullet, read_label(words, is_heading=line.kind == "heading")
 
 
@@ -73,6 +77,8 @@ class _Series:
             return False
         if self._has_neighbour(label, kind):
             return True
+        if _CITES_LAW.match(written):
+            return False
         if is_punctuated:
             is_amount = words[:1].islower() and _MEASURE.match(words)
             is_initial = label.style == "A." and kind == "paragraph"

@@ -138,8 +138,17 @@ def _regroup(matches: Matches, olds: list[int], news: list[int]) -> None:
         seconds = {j: after(j) for j in news if not matches.of_new[j]}
         starts = [*_openers(firsts, seconds), *((i, j) for j, i in _openers(seconds, firsts))]
         for i, j in sorted(starts):
-            if matches.are_free(i, j) and (sizes := _common_run(matches, firsts, seconds, i, j)):
-                matches.add(i, j, *sizes)
+            _pair_runs(matches, firsts, seconds, i, j)
+
+
+def _pair_runs(
+    matches: Matches, firsts: dict[int, str], seconds: dict[int, str], i: int, j: int
+) -> None:
+    while i in firsts and j in seconds and matches.are_free(i, j):
+        if not (sizes := _common_run(matches, firsts, seconds, i, j)):
+            return
+        matches.add(i, j, *sizes)
+        i, j = i + sizes[0], j + sizes[1]
 
 
 def _openers(shorter: dict[int, str], longer: dict[int, str]) -> Iterator[tuple[int, int]]:
