@@ -1,16 +1,20 @@
 """Answers that a request names come only through these."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
-from reviewer.accounts.actors import Actor, Permission, require
-from reviewer.accounts.models import Assistant
+from reviewer.accounts.actors import Actor, Permission, may, require
+from reviewer.accounts.models import Assistant, Person, Role
 from reviewer.answers.dossier import Dossier, load_dossiers
+from reviewer.answers.entitlement import Entitlements
 from reviewer.answers.models import Answer, Audience
-from reviewer.refusals import NotFound
+from reviewer.paging import paginate
+from reviewer.refusals import Forbidden, NotFound
 
 
 def audiences_of(actor: Actor) -> RawSQL:
@@ -38,6 +42,42 @@ def access_answer(actor: Actor, answer_id: UUID, *, lock: bool = False) -> Dossi
 
 def access_claim(actor: Actor, claim_id: UUID, *, lock: bool = False) -> Dossier:
     return _only(visible_answers(actor).filter(claims=claim_id), "claim", lock=lock)
+
+
+def own_answers(person: Person, cursor: str | None) -> tuple[list[Dossier], str | None]:
+    """A page of those that the person asked for, newest first, and the next page's cursor."""
+    page = paginate(_asked_by(person), cursor)
+    return _with_readable_sources(person, page.rows), page.next_cursor
+
+
+def access_to_read(person: Person, answer_id: UUID) -> Dossier:
+    """For the reader's page, which the answer's audience may see too."""
+    if may(person, Permission.READ_ANSWERS):
+        with suppress(NotFound):
+            return access_answer(person, answer_id)
+    if own := _with_readable_sources(person, list(_asked_by(person).filter(pk=answer_id))):
+        return own[0]
+    raise NotFound("answer")
+
+
+def _asked_by(person: Person) -> QuerySet[Answer]:
+    if not (Role.READER in person.roles or may(person, Permission.READ_ANSWERS)):
+        raise Forbidden("To read the answers to your own questions you need the role reader.")
+    answers = Answer.objects.select_related("state", "assistant")
+    return answers.filter(requester_key=person.username.lower())
+
+
+def _with_readable_sources(person: Person, answers: Sequence[Answer]) -> list[Dossier]:
+    """Not by audience, since whoever asked need not be in the reviewing group."""
+    entitlements = Entitlements()
+    return [
+        dossier
+        for dossier in load_dossiers(answers)
+        if all(
+            entitlements.may_read(person.group_names, dossier.timelines[pk].document)
+            for pk in dossier.document_ids
+        )
+    ]
 
 
 def _only(answers: QuerySet[Answer], what: str, *, lock: bool) -> Dossier:

@@ -78,6 +78,8 @@ class Dossier:
     alignments: Alignments = field(default_factory=dict)
     # One moment for all that is read from it, so a screen and its signature cannot disagree.
     as_of: datetime = field(default_factory=timezone.now)
+    # The documents of the answers that it corrects: its words may come from any of them.
+    inherited: frozenset[int] = frozenset()
 
     @property
     def claims(self) -> list[Entry]:
@@ -159,7 +161,7 @@ class Dossier:
 
     @property
     def document_ids(self) -> set[int]:
-        return {citation.document_id for citation in self.citations if citation.document_id}
+        return {c.document_id for c in self.citations if c.document_id} | self.inherited
 
     @property
     def readerships(self) -> frozenset[str]:
@@ -182,7 +184,11 @@ def load_dossiers(answers: Sequence[Answer]) -> list[Dossier]:
         by_claim[citation.claim_id].append(citation)
     for claim in claims:
         entries[claim.answer_id].append(Entry(claim, by_claim[claim.id]))
-    dossiers = [Dossier(answer, entries[answer.id]) for answer in answers]
+    behind = _documents_behind({answer.corrects_id for answer in answers if answer.corrects_id})
+    dossiers = [
+        Dossier(answer, entries[answer.id], inherited=behind[answer.corrects_id])
+        for answer in answers
+    ]
     read_library(dossiers, timezone.now())
     return dossiers
 
@@ -195,6 +201,18 @@ def read_library(dossiers: Sequence[Dossier], moment: datetime) -> None:
     alignments = load_alignments({pair for dossier in dossiers for pair in dossier.pairs})
     for dossier in dossiers:
         dossier.alignments = alignments
+
+
+def _documents_behind(ids: set[UUID]) -> dict[UUID | None, frozenset[int]]:
+    """Those that each answer cites, with those of the answers that it corrects in turn."""
+    behind: dict[UUID | None, frozenset[int]] = defaultdict(frozenset)
+    if ids:
+        answers = Answer.objects.filter(pk__in=ids)
+        rows = set(answers.values_list("pk", "corrects", "citations__document"))
+        earlier = _documents_behind({corrects for _, corrects, _ in rows if corrects})
+        for pk, corrects, document in rows:
+            behind[pk] |= earlier[corrects].union([document] if document else [])
+    return behind
 
 
 def _order(citation: Citation) -> tuple[bool, UUID]:

@@ -36,6 +36,7 @@ class Answer(Fact):
     unknowns = models.JSONField()
     suggestions = models.JSONField()
     requester_id = models.CharField(max_length=200, blank=True)
+    requester_key = models.TextField(blank=True, help_text="Its id in lower case, to look it up.")
     requester_groups = models.JSONField()
     answered_at = models.DateTimeField()
     received_at = models.DateTimeField()
@@ -59,6 +60,7 @@ class Answer(Fact):
 
     class Meta:
         constraints = [models.UniqueConstraint("assistant", "external_id", name="external_id")]
+        indexes = [models.Index(fields=["requester_key", "id"], name="answers_by_requester")]
 
     @property
     def is_blocked(self) -> bool:

@@ -99,6 +99,7 @@ def _answer(assistant: Assistant, given: AnswerIn) -> Answer:
         unknowns=given.unknowns,
         suggestions=given.suggestions,
         requester_id=requester.id if requester else "",
+        requester_key=requester.id.lower() if requester else "",
         requester_groups=sorted(set(map(group_name, requester.groups))) if requester else [],
         answered_at=given.answered_at or now,
         received_at=now,

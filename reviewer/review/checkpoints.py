@@ -79,6 +79,7 @@ def _notices(answer: Answer, at: datetime) -> list[Notice]:
     data: dict[str, object] = {
         "id": str(answer.id),
         "external_id": answer.external_id,
+        "corrects": answer.corrects_id and str(answer.corrects_id),
         "assistant": answer.assistant.name,
         "status": str(state.status),
         "releasable": state.is_released,

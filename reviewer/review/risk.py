@@ -14,6 +14,7 @@ from reviewer.refusals import Conflict
 from reviewer.review.dockets import lock_answer
 from reviewer.review.events import RISK_RAISED
 from reviewer.review.models import RiskRaise
+from reviewer.review.regrouping import pass_on_to_corrections
 from reviewer.review.state import restate
 
 
@@ -32,6 +33,7 @@ def raise_risk(*, actor: Person, answer_id: UUID, risk: Risk, reason: str) -> Do
 
 def heed_new_evidence(*dossiers: Dossier) -> chain.Facts:
     """Another document may narrow an answer's audience and raise its risk. Restate afterwards."""
+    pass_on_to_corrections(dossiers)
     raises = []
     for dossier in dossiers:
         state = dossier.answer.state

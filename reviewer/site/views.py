@@ -6,6 +6,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from reviewer.accounts.actors import Permission, SignedInRequest, may, require
+from reviewer.accounts.models import Role
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from reviewer.refusals import Forbidden, NotFound, Refusal
@@ -17,6 +18,8 @@ def home(request: SignedInRequest) -> HttpResponse:
         return redirect("review:desk")
     if may(request.user, Permission.READ_ANSWERS):
         return redirect("answers:answers")
+    if Role.READER in request.user.roles:
+        return redirect("corrections:mine")
     return redirect("library:library")
 
 

@@ -37,6 +37,10 @@ class Migration(migrations.Migration):
                 ("unknowns", models.JSONField()),
                 ("suggestions", models.JSONField()),
                 ("requester_id", models.CharField(blank=True, max_length=200)),
+                (
+                    "requester_key",
+                    models.TextField(blank=True, help_text="Its id in lower case, to look it up."),
+                ),
                 ("requester_groups", models.JSONField()),
                 ("answered_at", models.DateTimeField()),
                 ("received_at", models.DateTimeField()),
@@ -409,6 +413,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddIndex(
+            model_name="answer",
+            index=models.Index(fields=["requester_key", "id"], name="answers_by_requester"),
         ),
         migrations.AddConstraint(
             model_name="answer",
