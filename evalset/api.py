@@ -1,9 +1,15 @@
-from django.http import StreamingHttpResponse
-from ninja import Query, Router
+from itertools import islice
+from uuid import UUID
 
-from evalset.cases import CaseFilter, rejections, stream_cases
+from django.http import StreamingHttpResponse
+from ninja import Query, Router, Status
+from pydantic import BaseModel
+
+from evalset.amending import AmendmentIn, access_case, amend_case
+from evalset.cases import Case, CaseFilter, exportable_cases, rejections, stale_cases
 from evalset.exporters import exporter_named
-from reviewer.accounts.actors import TokenRequest
+from reviewer.accounts.actors import TokenRequest, as_person
+from reviewer.paging import PAGE_SIZE
 from reviewer.schemas import Name, refuse_unknown
 
 router = Router(tags=["Results"])
@@ -13,9 +19,40 @@ class ExportQuery(CaseFilter):
     format: Name = "jsonl"
 
 
+class CasesOut(BaseModel):
+    results: list[Case]
+
+
+class CaseOut(BaseModel):
+    case: Case
+    stale: bool
+    seen: str
+
+
 @router.get("/cases/export")
 def export_cases(request: TokenRequest, query: Query[ExportQuery]) -> StreamingHttpResponse:
-    """Every standing rejection that your groups may see, as a stream of evaluation cases."""
+    """Every standing rejection that your groups may see, as a stream. Stale cases are left out."""
     refuse_unknown(request.GET, ExportQuery.model_fields)
     found = rejections(request.auth, query)
-    return exporter_named(query.format).respond(stream_cases(found))
+    return exporter_named(query.format).respond(exportable_cases(found))
+
+
+@router.get("/cases/stale", response=CasesOut)
+def get_stale_cases(request: TokenRequest, wanted: Query[CaseFilter]) -> CasesOut:
+    """The oldest cases whose correct evidence has changed. Amending one takes it off the list."""
+    refuse_unknown(request.GET, CaseFilter.model_fields)
+    return CasesOut(results=list(islice(stale_cases(rejections(request.auth, wanted)), PAGE_SIZE)))
+
+
+@router.get("/cases/{uuid:case_id}", response=CaseOut)
+def get_case(request: TokenRequest, case_id: UUID) -> CaseOut:
+    """One case, with the `seen` that amending it needs."""
+    found = access_case(as_person(request.auth), case_id)
+    return CaseOut(case=found.case, stale=found.case.is_stale, seen=found.seen)
+
+
+@router.post("/cases/{uuid:case_id}/amendments", response={201: CaseOut})
+def amend(request: TokenRequest, case_id: UUID, body: AmendmentIn) -> Status[CaseOut]:
+    """Confirm or rewrite a case's right answer, on its evidence as that now stands."""
+    amend_case(actor=as_person(request.auth), case_id=case_id, given=body)
+    return Status(201, get_case(request, case_id))

@@ -63,6 +63,10 @@ class Entry:
         return breaches(self.evidence)
 
 
+def whole_text(prose: str, claims: Sequence[str]) -> str:
+    return prose or " ".join(claims)
+
+
 def breaches(citations: Sequence[Citation]) -> list[Breach]:
     if not citations:
         return [Breach(Violation.NO_SUPPORT, "The claim cites nothing.")]
@@ -92,7 +96,7 @@ class Dossier:
 
     @property
     def text(self) -> str:
-        return self.answer.prose or " ".join(entry.claim.text for entry in self.claims)
+        return whole_text(self.answer.prose, [entry.claim.text for entry in self.claims])
 
     def entry(self, claim_id: UUID) -> Entry:
         return next(entry for entry in self.entries if entry.claim.id == claim_id)

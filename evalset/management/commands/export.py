@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandParser
 from tqdm import tqdm
 
-from evalset.cases import CaseFilter, rejections, stream_cases
+from evalset.cases import CaseFilter, exportable_cases, rejections, stale_cases
 from evalset.exporters import EXPORTERS
 from reviewer.accounts.actors import OPERATOR
 from reviewer.review.models import Reason
@@ -24,8 +24,11 @@ class Command(BaseCommand):
 
     def handle(self, *, output: Path | None, **options: Any) -> None:
         found = rejections(OPERATOR, parse_query(CaseFilter, options))
-        total = found.count()
-        cases = tqdm(stream_cases(found), total=total, unit=" cases", delay=2, leave=False)
+        stale = sum(1 for _ in stale_cases(found))
+        total = found.count() - stale
+        if stale:
+            self.stderr.write(f"Left out as stale, until a lead confirms them: {stale:,}.")
+        cases = tqdm(exportable_cases(found), total=total, unit=" cases", delay=2, leave=False)
         chunks = EXPORTERS[options["format"]].write(cases)
         if output is None:
             sys.stdout.buffer.writelines(chunks)
