@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django_htmx.middleware import HtmxDetails
 
 from reviewer.accounts.models import Assistant, Person, Role
-from reviewer.refusals import Forbidden
+from reviewer.refusals import Forbidden, NotFound
 from spans.models import Document, Group
 
 
@@ -76,3 +76,17 @@ def as_assistant(actor: Actor) -> Assistant:
 
 def readable_documents(actor: Actor) -> QuerySet[Document]:
     return Document.objects.readable_by(actor.group_names)
+
+
+def managed_assistants(actor: Actor) -> QuerySet[Assistant]:
+    """Whoever manages one can take its token, so they must be in all of its groups already."""
+    require(actor, Permission.MANAGE_ASSISTANTS)
+    others = Group.objects.exclude(name__in=actor.group_names)
+    within = Assistant.objects.exclude(reviewers__in=others).exclude(groups__in=others)
+    return within.exclude(user_groups__in=others).order_by("name")
+
+
+def access_assistant(actor: Actor, assistant_id: int) -> Assistant:
+    if assistant := managed_assistants(actor).filter(pk=assistant_id).first():
+        return assistant
+    raise NotFound("assistant")

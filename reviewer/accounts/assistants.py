@@ -6,7 +6,13 @@ from django.db import transaction
 from django.dispatch import Signal
 from pydantic import Field
 
-from reviewer.accounts.actors import Actor, Permission, require
+from reviewer.accounts.actors import (
+    Actor,
+    Permission,
+    access_assistant,
+    managed_assistants,
+    require,
+)
 from reviewer.accounts.groups import ensure_groups
 from reviewer.accounts.models import Assistant, Mode, Risk
 from reviewer.accounts.people import name_pattern, valid_name
@@ -48,7 +54,7 @@ def add_assistant(*, actor: Actor, name: str, reviewers: str, **terms: object) -
         raise Conflict(f"An assistant is already called {name!r}.")
     (reviewing_group,) = ensure_groups([reviewers])
     assistant = Assistant.objects.create(name=name, reviewers=reviewing_group)
-    _apply(assistant, parse(Terms, terms).model_dump(mode="json", exclude={"reviewers"}))
+    _apply(actor, assistant, parse(Terms, terms).model_dump(mode="json", exclude={"reviewers"}))
     record_settings(actor, assistant)
     if assistant.lifetime_days:
         assistant_changed.send(Assistant, assistant=assistant, changed={"lifetime_days"})
@@ -58,21 +64,23 @@ def add_assistant(*, actor: Actor, name: str, reviewers: str, **terms: object) -
 @transaction.atomic
 def change_assistant(*, actor: Actor, assistant: Assistant, **terms: object) -> Assistant:
     """Answers already sent keep the reviewers, mode and risk that they had."""
-    require(actor, Permission.MANAGE_ASSISTANTS)
+    access_assistant(actor, assistant.pk)
     given = parse(Terms, terms).model_dump(mode="json", exclude_unset=True)
     locked = Assistant.objects.select_for_update(no_key=True).filter(pk=assistant.pk)
     before, assistant = locked.get().recorded_settings(), locked.get()
-    _apply(assistant, given)
+    _apply(actor, assistant, given)
     if changed := {x for x, value in assistant.recorded_settings().items() if value != before[x]}:
         assistant_changed.send(Assistant, assistant=assistant, changed=changed)
         record_settings(actor, assistant)
     return assistant
 
 
-def _apply(assistant: Assistant, terms: dict[str, Any]) -> None:
+def _apply(actor: Actor, assistant: Assistant, terms: dict[str, Any]) -> None:
     for name, value in terms.items():
         if name in ("groups", "user_groups"):
             getattr(assistant, name).set(ensure_groups([EVERYONE, *value]))
         else:
             setattr(assistant, name, ensure_groups([value])[0] if name == "reviewers" else value)
     assistant.save()
+    if not managed_assistants(actor).filter(pk=assistant.pk).exists():
+        raise Invalid("An assistant can be given only groups that you are in.")

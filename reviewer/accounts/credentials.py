@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from reviewer.accounts.actors import Actor, Permission, require
+from reviewer.accounts.actors import Actor, Permission, access_assistant, require
 from reviewer.accounts.models import Assistant, Person, SignInLink, Token
 from reviewer.ledger.snapshots import record_settings
 from reviewer.refusals import Conflict, Forbidden, Invalid, NotFound
@@ -169,7 +169,7 @@ def revoke(actor: Actor, credentials: Iterable[Token | SignInLink]) -> None:
 
 def _require_charge_of(actor: Actor, holder: Person | Assistant) -> None:
     if isinstance(holder, Assistant):
-        require(actor, Permission.MANAGE_ASSISTANTS)
+        access_assistant(actor, holder.pk)
     elif actor != holder:
         require(actor, Permission.ADMINISTER)
 

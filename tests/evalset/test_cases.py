@@ -18,7 +18,7 @@ def test_a_rejection_is_a_case_with_the_right_answer(helpdesk, lead):
     (case,) = exported(lead)
     start = text_of(lead, "travel").index(FARE_RULE)
     place = {"document": "travel", "version": 1, "start": start, "end": start + len(FARE_RULE)}
-    evidence = [place | {"quote": FARE_RULE, "page": None, "url": None}]
+    evidence = [place | {"quote": FARE_RULE, "page": None, "url": None, "freshness": "current"}]
     expected = {
         "id": decision["id"],
         "question": "Do I need approval to fly?",

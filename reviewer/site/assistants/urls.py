@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from reviewer.site.assistants import views
 
 app_name = "assistants"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("assistants/", views.assistants, name="list"),
+    path("assistants/<int:assistant_id>/", views.assistant, name="assistant"),
+]

@@ -7,7 +7,15 @@ from reviewer.accounts.assistants import add_assistant, assistant_named, change_
 from reviewer.accounts.credentials import issue_token
 from reviewer.accounts.models import Assistant, Mode, Person, Risk
 
-SETTINGS = ("groups", "user_groups", "mode", "risk")
+SETTINGS = (
+    "groups",
+    "user_groups",
+    "mode",
+    "risk",
+    "sample_percent",
+    "review_hours",
+    "lifetime_days",
+)
 
 
 class Command(BaseCommand):
@@ -29,13 +37,23 @@ class Command(BaseCommand):
             )
             verb.add_argument("--mode", choices=Mode.values)
             verb.add_argument("--risk", choices=Risk.values)
+            verb.add_argument(
+                "--sample-percent",
+                type=int,
+                metavar="N",
+                help="of low-risk and declined answers, to review",
+            )
+            verb.add_argument("--review-hours", type=int, metavar="N", help="until a review is due")
+            verb.add_argument(
+                "--lifetime-days", type=int, metavar="N", help="until an answer is retired"
+            )
 
     def handle(self, *, verb: str, name: str = "", **options: Any) -> None:
         if verb == "list":
             for assistant in Assistant.objects.order_by("name"):
                 self.stdout.write(_summary(assistant))
             return
-        given = {setting: options[setting] for setting in SETTINGS if options[setting]}
+        given = {setting: options[setting] for setting in SETTINGS if options[setting] is not None}
         if verb == "set":
             assistant = change_assistant(actor=OPERATOR, assistant=assistant_named(name), **given)
             self.stdout.write(_summary(assistant))
