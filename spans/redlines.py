@@ -41,6 +41,10 @@ class ChangeRedline:
     is_cut: bool
     caption: str  # How it bears on a passage, if it is shown beside one.
 
+    @property
+    def keeps_its_words(self) -> bool:
+        return not self.is_cut and all(x.state == "same" for own in self.blocks for x in own.runs)
+
 
 @dataclass(frozen=True)
 class PassageRedline:
@@ -67,10 +71,15 @@ class _View(NamedTuple):
 
 
 def of_changes(
-    old: Source, new: Source, alignment: Alignment, indices: Iterable[int]
+    old: Source,
+    new: Source,
+    alignment: Alignment,
+    indices: Iterable[int],
+    *,
+    longest: int = LONGEST,
 ) -> list[ChangeRedline]:
     """Each change alone, with a sentence or so on either side. One query for each version."""
-    views = [_view_of_change(alignment.changes, at) for at in indices]
+    views = [_view_of_change(alignment.changes, at, longest=longest) for at in indices]
     olds, news = _load(old, new, views)
     return [_of_change(olds, news, view) for view in views]
 
@@ -107,9 +116,11 @@ def around(
     ]
 
 
-def _view_of_change(changes: Sequence[Change], at: int, part: Change | None = None) -> _View:
+def _view_of_change(
+    changes: Sequence[Change], at: int, part: Change | None = None, longest: int = LONGEST
+) -> _View:
     change = changes[at]
-    old, new = ((start, min(end, start + LONGEST)) for start, end in part or change)
+    old, new = ((start, min(end, start + longest)) for start, end in part or change)
     # Context stops at the next change, whose words would otherwise pass for unchanged.
     low = max(new[0] - BESIDE, changes[at - 1].new[1] if at else 0)
     high = min([new[1] + BESIDE, *(later.new[0] for later in changes[at + 1 : at + 2])])

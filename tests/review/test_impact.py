@@ -6,9 +6,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from reviewer.answers.models import ClaimState
+from reviewer.answers.models import Answer, ClaimState
 from reviewer.jobs import outbox
 from reviewer.library.actions import save_index
+from reviewer.review.retiring import retire_answers
 from reviewer.review.revisions import following
 from spans.indexing import build_index
 from spans.models import Comparison, Version
@@ -110,6 +111,30 @@ def test_another_version_to_compare_with_changes_the_text_but_not_what_was_undon
     assert figures(lead, 3, **{"from": 1}) == figures(lead, 3)
     assert impact(lead, 3, **{"from": 3})["change_count"] is None
     assert lead.pages.get(address(3), {"from": 9}).status_code == 404
+
+
+def test_an_answer_that_was_retired_beforehand_is_left_out(answer, helpdesk, reviewer, lead):
+    retire_answers(actor=lead.actor, answers=Answer.objects.all(), reason="")
+    approved(helpdesk, reviewer, FARES, RECEIPTS)
+    document("travel", LOWER_FARE)
+
+    assert figures(lead) == WAITING
+
+
+def test_text_that_only_moved_says_why_it_is_a_change(answer, lead):
+    document(
+        "travel", TRAVEL.replace(f"{RECEIPT_RULE} ", "").replace("## 2", f"{RECEIPT_RULE}\n\n## 2")
+    )
+
+    assert "The words are the same" in page(lead)
+
+
+def test_a_long_change_is_cut_in_the_list_and_whole_by_itself(travel, lead):
+    document("travel", TRAVEL + "\n" + "\n\n".join(clauses([5] * 200)))
+
+    assert "Show more of this change" in page(lead)
+    assert "f199" not in page(lead)
+    assert "f199" in page(lead, change=1)
 
 
 def test_a_claim_that_nobody_approved_is_paused_but_is_no_approval(helpdesk, lead):
@@ -281,7 +306,7 @@ def test_changes_and_claims_are_paged_in_a_constant_number_of_queries(lead):
     assert queries() == few
     first = impact(lead)
     assert len(first["changes"] + impact(lead, cursor=first["next_cursor"])["changes"]) == 25
-    assert (first["changes"][0]["touches"], len(first["changes"][0]["claims"])) == (61, 4)
+    assert (first["changes"][0]["touches"], len(first["changes"][0]["claims"])) == (61, 3)
     pages = [impact(lead, change=1, cursor=at)["changes"][0]["claims"] for at in (0, 50)]
     assert len({x["id"] for own in pages for x in own}) == 61
     assert lead.pages.get(address(), {"change": 26}).status_code == 404

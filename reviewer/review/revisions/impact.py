@@ -39,6 +39,7 @@ class Impact:
     alignment: Alignment
     claims: list[Touch] | None = None  # None if this person is given no counts.
     cases: list[Touch] | None = None
+    untouched: int = 0  # Further claims, which were only counted.
     shows_claims: bool = False
 
     @cached_property
@@ -53,11 +54,14 @@ class Impact:
 
     @cached_property
     def by_change(self) -> dict[int, list[Touch]]:
+        """The change that touches most comes first."""
+        # What was out of date already has a cause on show only if the text goes further back.
+        goes_back = self.sides is not None and self.sides[0] != self.revision.before
         found = defaultdict(list)
         for touch in self.touched:
-            for at in touch.effect.changes:
+            for at in touch.effect.changes if goes_back or touch.effect.is_new else ():
                 found[at].append(touch)
-        return dict(sorted(found.items()))
+        return dict(sorted(found.items(), key=lambda pair: (-len(pair[1]), pair[0])))
 
     @cached_property
     def paused(self) -> set[str]:
@@ -70,9 +74,10 @@ class Impact:
             return None
         counted = [x for x in self.claims if x.effect.is_new or not x.effect.is_outdated]
         fates = Counter(touch.effect.fate for touch in counted)
+        fates[Freshness.UNCHANGED] += self.untouched
         sequels = Counter(touch.sequel for touch in self._outdated)
         return Figures(
-            claims=len(self.claims),
+            claims=len(self.claims) + self.untouched,
             fates={fate: fates[fate] for fate in FATES},
             already_outdated=len(self.claims) - len(counted),
             approvals_undone=count_approvals(self._outdated),
@@ -97,25 +102,29 @@ def load_impact(actor: Actor, revision: Revision, old: int | None = None) -> Imp
         return Impact(revision, sides, Tracer(revision, set(), sides).shown)
 
     reliance = Reliance(revision, answers)
-    evidence, votes = reliance.evidence(), reliance.votes()
-    rows = {row.id: row for row in reliance.claims() if row.id in evidence}
-    cited = {place[0] for own in evidence.values() for places in own.values() for place in places}
-    tracer, phase = Tracer(revision, cited, sides), _phase(revision)
-    claims = [
-        touch
+    evidence = reliance.evidence()
+    places = {place for own in evidence.values() for some in own.values() for place in some}
+    tracer, phase = Tracer(revision, {number for number, _, _ in places}, sides), _phase(revision)
+    concerned = reliance.claims_at(place for place in places if tracer.effect([place]).is_outdated)
+    rows, votes = reliance.rows(concerned), reliance.votes(concerned)
+    in_use = evidence.keys() - reliance.retired()
+    touches = (
+        touch_of(row, evidence[pk], votes.get(pk, ()), tracer, phase)
         for pk, row in rows.items()
-        if not row.was_retired
-        and (touch := touch_of(row, evidence[pk], votes.get(pk, ()), tracer, phase))
-    ]
+        if pk in in_use
+    )
+    claims, untouched = list(filter(None, touches)), len(in_use - rows.keys())
     cases = None
     if may(actor, Permission.SEE_RESULTS):
         cases = [
             Touch(rows[pk], effect, is_case=True)
-            for pk, basis in reliance.cases()
-            if pk in rows and (effect := tracer.effect(evidence[pk].get(basis, []))).is_new
+            for pk, basis in reliance.cases(concerned)
+            if pk in rows
+            and pk in evidence
+            and (effect := tracer.effect(evidence[pk].get(basis, []))).is_new
         ]
     shows_claims = may(actor, Permission.READ_ANSWERS)
-    return Impact(revision, sides, tracer.shown, claims, cases, shows_claims=shows_claims)
+    return Impact(revision, sides, tracer.shown, claims, cases, untouched, shows_claims)
 
 
 def _phase(revision: Revision) -> Sequel:

@@ -17,9 +17,10 @@ from reviewer.review.revisions.revision import Kind
 from reviewer.review.revisions.touches import Touch
 from reviewer.schemas import Input, Offset
 from spans.comparison import Change
-from spans.redlines import ChangeRedline, of_changes
+from spans.redlines import LONGEST, ChangeRedline, of_changes
 
-CHANGES_A_PAGE, CLAIMS_A_CHANGE = 20, 4
+CHANGES_A_PAGE, CLAIMS_A_CHANGE = 20, 3
+LONGEST_ALONE = 50_000  # Characters of each side, for a change that has the page to itself.
 
 Show = Literal["touching", "all", "claims"]
 Row = TypeVar("Row")
@@ -95,7 +96,7 @@ def list_impact(actor: Actor, impact: Impact, wanted: ImpactQuery) -> Listing:
             impact.by_change.get(redline.index, []),
             [listed[touch] for touch in touches[redline.index]],
         )
-        for redline in _redlines(impact, indices)
+        for redline in _redlines(impact, indices, LONGEST if show else LONGEST_ALONE)
     ]
     return Listing(show, changes, [listed[touch] for touch in loose], next_cursor)
 
@@ -110,11 +111,11 @@ def _page(rows: Sequence[Row], start: int, size: int) -> tuple[Sequence[Row], in
     return rows[start : start + size], start + size if start + size < len(rows) else None
 
 
-def _redlines(impact: Impact, indices: Sequence[int]) -> list[ChangeRedline]:
+def _redlines(impact: Impact, indices: Sequence[int], longest: int) -> list[ChangeRedline]:
     if not (impact.sides and indices):
         return []
     old, new = map(impact.revision.source, impact.sides)
-    return of_changes(old, new, impact.alignment, indices)
+    return of_changes(old, new, impact.alignment, indices, longest=longest)
 
 
 def _load_claims(actor: Actor, touches: Sequence[Touch]) -> dict[Touch, ListedClaim]:

@@ -1,8 +1,8 @@
 """What rests on a document, as narrow rows: a revision may concern ten thousand claims."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, TextField, When
 from django.db.models.functions import Cast
@@ -12,8 +12,10 @@ from reviewer.accounts.actors import Actor, Permission, may, readable_documents
 from reviewer.answers.access import audiences_of
 from reviewer.answers.models import AnswerState, Citation, Claim
 from reviewer.answers.status import Status
-from reviewer.review.models import Decision, Reason, Retirement
+from reviewer.review.models import Decision, Reason
 from reviewer.review.revisions.revision import Revision
+
+_MOST_PARAMETERS = 30_000  # SQLite takes 32,766.
 
 Place = tuple[int, int, int]  # A version's number, and a range of its text.
 # By claim, then by the decision that attached them: None for those that were cited.
@@ -28,7 +30,6 @@ class ClaimRow(NamedTuple):
     risk: str
     is_open: bool
     is_replaced: bool
-    was_retired: bool  # Before the revision.
 
 
 class Vote(NamedTuple):
@@ -49,12 +50,11 @@ class Reliance:
         )
         if revision.kind == "version":  # What cites it never rested on the one that it replaced.
             self._citations = self._citations.exclude(version=revision.version.id)
-        in_time = answers.filter(answer__received_at__lt=self.until)
-        citing = in_time.filter(answer__in=self._citations.values("answer"))
-        self._answers = citing.exclude(status=Status.BLOCKED).values("answer")
+        counted = answers.filter(answer=OuterRef("answer")).exclude(status=Status.BLOCKED)
+        self._is_counted = Exists(counted.filter(answer__received_at__lt=self.until))
 
     def evidence(self) -> Evidence:
-        rows = self._citations.filter(violation="", answer__in=self._answers).values_list(
+        rows = self._citations.filter(self._is_counted, violation="").values_list(
             _text("claim"), _text("decision_id"), "version__number", "start", "end"
         )
         found: dict[str, dict[str | None, list[Place]]] = defaultdict(dict)
@@ -62,24 +62,37 @@ class Reliance:
             found[claim].setdefault(decision, []).append((number, start, end))
         return found
 
-    def claims(self) -> list[ClaimRow]:
-        retired = Retirement.objects.filter(answer=OuterRef("answer"), at__lt=self.at)
-        states = AnswerState.objects.filter(answer__in=self._answers).values_list(
-            _text("answer"),
-            "status",
-            "risk",
-            "is_open",
-            IsNull(F("replaced_by_id"), False),
-            Exists(retired),
-        )
-        answers = {pk: rest for pk, *rest in states}
-        claims = Claim.objects.filter(answer__in=self._answers).order_by("answer", "number")
-        rows = claims.values_list(_text("pk"), _text("answer"), "standing__state")
-        return [ClaimRow(*row, *answers[row[1]]) for row in rows if row[1] in answers]
+    def claims_at(self, places: Iterable[Place]) -> QuerySet[Citation, Any]:
+        """A subquery for at least those that cite these places, or have had evidence attached."""
+        starts, citations = {start for _, start, _ in places}, self._citations
+        if len(starts) <= _MOST_PARAMETERS:
+            citations = citations.filter(Q(start__in=starts) | Q(decision_id__isnull=False))
+        return citations.filter(self._is_counted).values("claim")
 
-    def votes(self) -> Mapping[str, list[Vote]]:
+    def rows(self, claims: QuerySet[Citation, Any]) -> dict[str, ClaimRow]:
+        rows = (
+            Claim.objects.filter(pk__in=claims)
+            .order_by("answer", "number")
+            .values_list(
+                _text("pk"),
+                _text("answer"),
+                "standing__state",
+                "answer__state__status",
+                "answer__state__risk",
+                "answer__state__is_open",
+                IsNull(F("answer__state__replaced_by_id"), False),
+            )
+        )
+        return {row[0]: ClaimRow._make(row) for row in rows}
+
+    def retired(self) -> set[str]:
+        """The claims of answers that were retired before the revision."""
+        citations = self._citations.filter(answer__retirement__at__lt=self.at)
+        return set(citations.values_list(_text("claim"), flat=True))
+
+    def votes(self, claims: QuerySet[Citation, Any]) -> Mapping[str, list[Vote]]:
         """By claim, oldest first."""
-        decisions = Decision.objects.standing().filter(answer__in=self._answers)
+        decisions = Decision.objects.standing().filter(claim__in=claims)
         rows = decisions.order_by("number").values_list(
             _text("claim"),
             _basis(),
@@ -93,12 +106,12 @@ class Reliance:
             found[claim].append(Vote(*vote))
         return found
 
-    def cases(self) -> list[tuple[str, str | None]]:
+    def cases(self, claims: QuerySet[Citation, Any]) -> list[tuple[str, str | None]]:
         """The claim of each case that has correct evidence, and the decision that attached it."""
         sets_aside = Q(reason=Reason.WRONG_CITATION) | Q(unanswerable=True)
         rejections = Decision.objects.rejections().filter(
             Q(replaces_evidence=True) | ~sets_aside,
-            answer__in=self._answers,
+            claim__in=claims,
             decided_at__lt=self.until,
         )
         return list(rejections.order_by("pk").values_list(_text("claim"), _basis()))
