@@ -6,6 +6,7 @@ from uuid import UUID
 
 import orjson
 from django.conf import settings
+from django.db.models import prefetch_related_objects
 from django.urls import reverse
 from pydantic import BaseModel
 
@@ -13,7 +14,7 @@ from reviewer.accounts.actors import Actor
 from reviewer.accounts.models import Risk
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.entitlement import Entitlements
-from reviewer.answers.models import Citation, Precision, Violation
+from reviewer.answers.models import Answer, Citation, Precision, Violation
 from reviewer.answers.release import Hold, release_of
 from reviewer.answers.status import State, Status
 from reviewer.library.links import passage_path
@@ -50,6 +51,12 @@ class ClaimOut(BaseModel):
     citations: list[CitationOut]
 
 
+class SignOffOut(BaseModel):
+    name: str
+    at: datetime
+    meaning: str
+
+
 class AnswerOut(BaseModel):
     id: UUID | None
     external_id: str | None
@@ -62,6 +69,8 @@ class AnswerOut(BaseModel):
     releasable: bool
     held_by: list[Hold]
     released_text: str | None
+    sign_off: SignOffOut | None
+    due_at: datetime | None
     replaced_by: UUID | None
     corrects: UUID | None
     claims: list[ClaimOut]
@@ -76,7 +85,9 @@ class Presenter:
         self._entitlements = Entitlements()
 
     def answers(self, dossiers: list[Dossier]) -> list[AnswerOut]:
-        self._entitlements.preload([dossier.answer for dossier in dossiers])
+        answers = [dossier.answer for dossier in dossiers]
+        self._entitlements.preload(answers)
+        prefetch_related_objects([x for x in answers if x.state.sign_off_id], "sign_offs")
         return list(map(self.answer, dossiers))
 
     def answer(self, dossier: Dossier) -> AnswerOut:
@@ -93,6 +104,8 @@ class Presenter:
             releasable=release.releasable,
             held_by=release.holds,
             released_text=release.text,
+            sign_off=_sign_off(answer),
+            due_at=answer.state.due_at,
             replaced_by=answer.state.replaced_by_id,
             corrects=answer.corrects_id,
             claims=[self.claim(dossier, entry) for entry in dossier.claims],
@@ -136,3 +149,10 @@ class Presenter:
             review_overdue=bool(document and document.is_overdue),
             url=url,
         )
+
+
+def _sign_off(answer: Answer) -> SignOffOut | None:
+    if not answer.state.sign_off_id:
+        return None
+    (held,) = (each for each in answer.sign_offs.all() if each.id == answer.state.sign_off_id)
+    return SignOffOut(name=held.name, at=held.at, meaning=held.meaning)

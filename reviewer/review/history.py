@@ -14,18 +14,22 @@ from reviewer.answers.status import State
 from reviewer.review.models import Decision, Verdict
 
 
-def visible_history(person: Person, dossier: Dossier) -> dict[UUID, list[Decision]]:
-    """By claim. Until a claim is settled, nobody who might yet decide it sees another's verdict."""
+def whole_history(dossier: Dossier) -> dict[UUID, list[Decision]]:
+    """By claim, oldest first. Show it only through `visible_decisions`."""
     decisions = Decision.objects.filter(answer=dossier.answer).order_by("number")
     history = defaultdict(list)
     for decision in decisions.select_related("reviewer", "undo__person"):
         history[decision.claim_id].append(decision)
-    for entry in dossier.entries:
-        history[entry.claim.id] = visible_decisions(person, entry, history[entry.claim.id])
     return history
 
 
+def visible_history(person: Person, dossier: Dossier) -> dict[UUID, list[Decision]]:
+    history = whole_history(dossier)
+    return {e.claim.id: visible_decisions(person, e, history[e.claim.id]) for e in dossier.entries}
+
+
 def visible_decisions(person: Person, entry: Entry, decisions: list[Decision]) -> list[Decision]:
+    """Until a claim is settled, nobody who might yet decide it sees another's verdict."""
     seen = _open_to(person, entry, decisions)
     return [each for each in decisions if each.reviewer_id == person.pk or each in seen]
 

@@ -57,5 +57,5 @@ def test_taking_and_deciding_through_the_api(answers, reviewer, django_assert_nu
 
 def test_the_queue_page(answers, django_assert_num_queries):
     lead = workspace.person("lead", "lead")
-    with django_assert_num_queries(15):
+    with django_assert_num_queries(31):
         assert lead.pages.get("/queue/").status_code == 200

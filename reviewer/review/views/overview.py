@@ -1,51 +1,94 @@
-"""The queue page: what is waiting, and the filters to start from."""
+"""The queue page: what is waiting, tray by tray, and the filters to start from."""
 
-from collections import defaultdict
-from uuid import UUID
+from typing import NamedTuple
 
-from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
 from reviewer.accounts.actors import Permission, SignedInRequest, may
-from reviewer.answers.access import visible_answers
+from reviewer.accounts.models import Person
+from reviewer.answers.access import audiences_of
 from reviewer.answers.choices import assistant_choices, document_choices
-from reviewer.paging import paginate
-from reviewer.review.models import Lane
-from reviewer.review.queue import QueueFilter, free_for, waiting_for
+from reviewer.review.answering.backlog import unsigned_page, waiting_page
+from reviewer.review.answering.roster import Roster
+from reviewer.review.answering.trays import FOR_LEADS, LANES, PERSONAL, Tray, Trays
+from reviewer.review.queue import MOST_COUNTED, QueueFilter
 from reviewer.review.templatetags.review import waiting_count
-from reviewer.review.unreviewable import count_unreviewable
-from reviewer.schemas import parse_query
+from reviewer.review.unreviewable import count_unsignable, count_unstaffed, stranded_slots
+from reviewer.schemas import Input, parse_query
 from reviewer.support.kinds import KIND_CHOICES
 
 
-def queue(request: SignedInRequest) -> HttpResponse:
-    person, wanted = request.user, parse_query(QueueFilter, request.GET)
-    slots, is_lead = waiting_for(person, wanted), may(person, Permission.RULE)
-    answers = visible_answers(person).filter(pk__in=slots.values("answer"))
-    page = paginate(answers, request.GET.get("cursor"), order="pk")
+class Choice(Input):
+    show: Tray | None = None
 
-    waiting: dict[UUID, dict[UUID, str]] = defaultdict(dict)
-    for slot in slots.filter(answer__in=page.rows).order_by("claim_id"):
-        waiting[slot.answer_id][slot.claim_id] = slot.lane
-    context = {
-        "totals": slots.aggregate(
-            claims=Count("claim", distinct=True),
-            escalated=Count("pk", filter=Q(lane=Lane.ESCALATED)),
-            with_others=Count("pk", filter=~free_for(person, timezone.now())),
-        ),
-        "unreviewable": count_unreviewable() if is_lead else 0,
-        "rows": [(answer, waiting[answer.id]) for answer in page.rows],
-        "next_cursor": page.next_cursor,
+
+class Tab(NamedTuple):
+    tray: Tray
+    query: str
+    size: int
+
+
+def queue(request: SignedInRequest) -> HttpResponse:
+    person, cursor = request.user, request.GET.get("cursor")
+    tray, wanted = _chosen(request)
+    trays = Trays(person)
+    context: dict[str, object] = {}
+    if tray == Tray.SIGN_OFF:
+        unsigned = unsigned_page(person, trays.awaiting_signoff(), cursor, Roster())
+        context["unsigned"], context["next_cursor"] = unsigned
+    else:
+        page = waiting_page(person, trays.slots(tray, wanted), cursor)
+        context["rows"], context["next_cursor"] = page
+
+    sections = {"": PERSONAL, "Lanes": LANES}
+    if may(person, Permission.RULE):
+        sections["For leads"] = FOR_LEADS
+        context |= _stuck(person)
+    sizes = trays.sizes()
+    is_filtered = wanted != QueueFilter(lane=tray.lane)
+    context |= {
+        "sections": {
+            name: [Tab(each, _query(each), sizes[each]) for each in section]
+            for name, section in sections.items()
+        },
+        "tray": tray,
         "wanted": wanted,
+        "is_filtered": is_filtered,
+        "size": trays.count(tray, wanted) if is_filtered else sizes[tray],
+        "most": MOST_COUNTED,
+        "now": timezone.now(),
         "assistants": assistant_choices(person),
         "documents": document_choices(person),
         "kinds": KIND_CHOICES,
-        "lanes": Lane.choices if is_lead else [],
     }
     return render(request, "review/queue.html", context)
 
 
 def waiting(request: SignedInRequest) -> HttpResponse:
     return HttpResponse(waiting_count(request.user), content_type="text/plain")
+
+
+def _chosen(request: SignedInRequest) -> tuple[Tray, QueueFilter]:
+    wanted = parse_query(QueueFilter, request.GET)
+    of_lane = next((each for each in LANES if each.lane == wanted.lane), Tray.ALL)
+    tray = parse_query(Choice, request.GET).show or of_lane
+    if tray in (Tray.SIGN_OFF, Tray.ASSIGNED):
+        return tray, QueueFilter()
+    return tray, wanted.model_copy(update={"lane": tray.lane or wanted.lane})
+
+
+def _query(tray: Tray) -> str:
+    return "" if tray == Tray.ALL else f"?{'lane' if tray in LANES else 'show'}={tray}"
+
+
+def _stuck(person: Person) -> dict[str, object]:
+    roster = Roster()
+    stranded = stranded_slots(roster).values("answer").distinct()
+    return {
+        "unstaffed": count_unstaffed(roster),
+        "unsignable": count_unsignable(roster),
+        "stranded": stranded.count(),
+        "may_return": stranded.filter(audience__in=audiences_of(person)).exists(),
+    }
