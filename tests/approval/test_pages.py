@@ -20,6 +20,10 @@ def test_a_stale_answer_says_what_changed_and_then_shows_the_new_text_first(help
     page = read(reviewer, answer)
     assert "Claim 1: passage edited, in Travel policy." in page
     assert "Lapsed" in page
+    assert (
+        '/library/travel/versions/2/changes/">What changed'
+        in reviewer.pages.get(answer["url"]).text
+    )
 
     reviewer.decide(first(answer))
     page = read(reviewer, answer)
@@ -64,8 +68,8 @@ def test_a_correction_is_offered_only_after_the_last_claim(helpdesk, reviewer):
     reviewer.reject(first(answer))
     assert "once every claim is decided" in read(reviewer, answer)
     reviewer.decide(answer["claims"][1])
-    assert "can take its place" in read(reviewer, answer)
-    assert "can take its place" not in read(workspace.person("auditor", "auditor"), answer)
+    assert "Issue corrected answer" in read(reviewer, answer)
+    assert "Issue corrected answer" not in read(workspace.person("auditor", "auditor"), answer)
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from uuid import UUID
 from reviewer.accounts.models import Person
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.review.exhibits import Exhibit, label
-from reviewer.review.history import visible_part
+from reviewer.review.history import visible_decisions
 from reviewer.review.models import Decision, Lane, Verdict
-from reviewer.review.outcome import Outcome, outcomes_of
+from reviewer.review.outcome import outcomes_of
 from spans.freshness import Freshness
 
 
@@ -40,29 +40,26 @@ def reviews_of(
     reviews = []
     for entry, outcome in zip(dossier.entries, outcomes_of(dossier, history), strict=True):
         basis_id = entry.claim.standing.basis_id
+        visible = visible_decisions(person, entry, history[entry.claim.id])
         turns = [
             Turn(
                 decision,
                 attached=[exhibits[each] for each in entry.attached_by(decision.id)],
                 is_basis=decision.id == basis_id,
                 has_lapsed=not decision.is_undone and decision not in outcome.counted,
-                is_overruled=_is_overruled(decision, outcome),
+                is_overruled=_is_overruled(decision, visible),
             )
-            for decision in visible_part(person, entry, history[entry.claim.id])
+            for decision in visible
         ]
         first_cited = [exhibits[each] for each in entry.cited] if basis_id else []
         reviews.append(Review(entry, [exhibits[x] for x in entry.evidence], first_cited, turns))
     return reviews
 
 
-def _is_overruled(decision: Decision, outcome: Outcome) -> bool:
-    ruling = outcome.settled_by
-    if not (ruling and ruling.lane == Lane.ESCALATED and decision in outcome.counted):
-        return False
-    return decision.number < ruling.number and decision.verdict not in (
-        ruling.verdict,
-        Verdict.ESCALATE,
-    )
+def _is_overruled(decision: Decision, others: list[Decision]) -> bool:
+    rulings = [each for each in others if each.lane == Lane.ESCALATED and not each.is_undone]
+    ruling = next((each for each in rulings if each.number > decision.number), None)
+    return ruling is not None and decision.verdict not in (ruling.verdict, Verdict.ESCALATE)
 
 
 @dataclass(frozen=True)
@@ -74,16 +71,14 @@ class SourceNews:
     changes_on: datetime | None
 
 
-def source_news(dossier: Dossier, reviews: list[Review]) -> SourceNews:
+def source_news(reviews: list[Review]) -> SourceNews:
     shown = [(each.entry, x) for each in reviews for x in each.evidence if not x.citation.violation]
     changed = {
         (entry.claim.id, x.citation.document_id, x.freshness): (entry, x)
         for entry, x in shown
         if x.freshness and x.freshness.is_outdated
     }
-    ahead = (
-        dossier.changes_on(x.citation) for _, x in shown if x.freshness and x.freshness.is_good
-    )
+    ahead = (x.changes_on for _, x in shown if x.freshness and x.freshness.is_good)
     return SourceNews(
         changed=list(changed.values()),
         is_checking=any(x.freshness == Freshness.CHECKING for _, x in shown),

@@ -22,6 +22,7 @@ from reviewer.review.answering.roster import Roster
 from reviewer.review.answering.signatures import signatures_on
 from reviewer.review.answering.signers import Parts
 from reviewer.review.answering.signing import obstacles
+from reviewer.review.correctable import can_be_corrected
 from reviewer.review.history import whole_history
 from reviewer.review.models import Decision
 from reviewer.review.queue import decidable_by
@@ -64,7 +65,7 @@ def whole_answer(person: Person, dossier: Dossier, history: dict[UUID, list[Deci
         "now": dossier.as_of,
         "release": release_of(dossier, entitlements),
         "reviews": reviews,
-        "news": source_news(dossier, reviews),
+        "news": source_news(reviews),
         "metadata": _in_words(answer.metadata),
         "raises": answer.risk_raises.select_related("person").order_by("pk"),
         "signatures": signatures_on(answer) if answer.state.risk == Risk.HIGH else [],
@@ -84,11 +85,10 @@ def _next_steps(person: Person, dossier: Dossier) -> Context:
         return {}
     owed = decidable_by(person).filter(answer=answer).values_list("claim", flat=True)
     unreviewed = (each.claim.id for each in dossier.entries if each.state == State.UNREVIEWED)
-    is_settled = not any(e.state in (State.PENDING, State.ESCALATED) for e in dossier.entries)
     higher = [risk for risk in Risk if rank(risk) > rank(state.risk) and not answer.is_declined]
     return {
         "open_claims": {*owed, *unreviewed},
-        "may_correct": state.status == Status.REJECTED and is_settled,
+        "may_correct": can_be_corrected(dossier),
         "higher_risks": higher,
     }
 
