@@ -72,6 +72,8 @@ API_ROUTERS = [
     "reviewer.review.api.router",
     "reviewer.telemetry.api.router",
     "evalset.api.router",
+    "reviewer.intake.asking.api.router",
+    "reviewer.intake.sheets.api.router",
     "reviewer.review.revisions.api.router",
     "reviewer.review.answering.api.router",
     "reviewer.review.auditing.api.router",
@@ -178,6 +180,7 @@ CELERY_BEAT_SCHEDULE = {
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: workers would fight over a file.
 
 UNHURRIED_JOBS = ["reviewer.review.assessing.assess_answers"]
+LLM, LLM_URL = env.str("CLAIMDESK_LLM", ""), env.str("CLAIMDESK_LLM_URL", "")
 CHECK_MODEL = env.str("CLAIMDESK_CHECK_MODEL", "")
 WEBHOOK_PRIVATE_HOSTS = env.list("CLAIMDESK_WEBHOOK_PRIVATE_HOSTS", default=[])
 

@@ -32,9 +32,12 @@ def versions_that_may_hold(passage: str, *, documents: QuerySet[Document]) -> di
 
 def marks_of_passage(passage: str) -> set[int]:
     """For the search the other way round: any version that holds it has one of these."""
+    probes = _probes(passage)
+    if all(len(words) < FEWEST_TELLING_TERMS for words in probes):
+        probes.append(terms(passage))
     return {
         _mark(words if len(words) == PROBE_TERMS else words[-FEWEST_TELLING_TERMS:])
-        for words in _probes(passage)
+        for words in probes
     }
 
 

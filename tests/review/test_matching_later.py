@@ -14,7 +14,7 @@ from tests.answers.helpers import citation_of, first, offered
 from tests.workspace import claim, expect
 
 PASSAGE = "Visitors park on level two. Permits cost $40 a month."
-PARKING = f"# Parking\n\nThe garage opens at six.\n\n{PASSAGE}\n\nBicycles: free.\n"
+PARKING = f"# Parking\n\nThe garage opens at six. Visitors park on the roof in May.\n\n{PASSAGE}\n\nBicycles: free.\n"
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,16 @@ def place(sender, answer):
 
 
 @pytest.mark.parametrize(
-    "text", [PASSAGE, f"Parking\n{PASSAGE}", "Bicycles: free.", "Permits cost **$40** a month."]
+    "text",
+    [
+        PASSAGE,
+        f"Parking\n{PASSAGE}",
+        "Bicycles: free.",
+        "The garage opens at six.",
+        "Permits cost $40 a month",
+        "Visitors park on the roof in May.",
+        "Permits cost **$40** a month.",
+    ],
 )
 def test_a_passage_is_found_in_a_document_that_is_added_afterwards(helpdesk, text):
     answer = send(helpdesk, text)

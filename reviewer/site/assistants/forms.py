@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from reviewer.accounts.models import Mode, Person, Risk
 from reviewer.support.kinds import Kind
@@ -55,8 +56,8 @@ class TermsForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, *args: Any, lead: Person, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+    def __init__(self, data: QueryDict | None, *, lead: Person, **kwargs: Any) -> None:
+        super().__init__(data, label_suffix="", **kwargs)
         own = [(name, name) for name in sorted(lead.group_names - {EVERYONE})]
         self.fields["reviewers"].choices = [*own, (EVERYONE, EVERYONE)]  # type: ignore[attr-defined]
         for name in ("groups", "user_groups"):
