@@ -71,6 +71,7 @@ API_ROUTERS = [
     "reviewer.intake.api.router",
     "reviewer.review.api.router",
     "reviewer.telemetry.api.router",
+    "reviewer.telemetry.checker_views.router",
     "evalset.api.router",
     "reviewer.intake.asking.api.router",
     "reviewer.intake.sheets.api.router",

@@ -1,6 +1,9 @@
 from django.urls import path
 
-from reviewer.telemetry import views
+from reviewer.telemetry import checker_views, views
 
 app_name = "telemetry"
-urlpatterns = [path("", views.insights, name="insights")]
+urlpatterns = [
+    path("", views.insights, name="insights"),
+    path("checker/", checker_views.checker, name="checker"),
+]

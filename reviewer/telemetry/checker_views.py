@@ -1,0 +1,51 @@
+"""The checker's accuracy, as a page and by API."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from ninja import Query, Router
+from pydantic import BaseModel
+
+from reviewer.accounts.actors import SignedInRequest, TokenRequest
+from reviewer.answers.choices import assistant_choices
+from reviewer.answers.scope import PERIODS
+from reviewer.paging import paginate
+from reviewer.schemas import parse_query, refuse_unknown
+from reviewer.telemetry.checker import ENOUGH, CheckerFilter, Measurement, disagreements, measure
+
+router = Router(tags=["Results"])
+
+
+class CheckerOut(BaseModel):
+    measured: Measurement
+    enough_decisions: bool
+    disagreements: list[UUID]
+    next_cursor: str | None
+
+
+def checker(request: SignedInRequest) -> HttpResponse:
+    wanted = parse_query(CheckerFilter, request.GET)
+    context = {
+        "wanted": wanted,
+        "measured": measure(request.user, wanted),
+        "enough": ENOUGH,
+        "page": paginate(disagreements(request.user, wanted), wanted.cursor),
+        "periods": PERIODS,
+        "assistants": assistant_choices(request.user),
+    }
+    return render(request, "telemetry/checker.html", context)
+
+
+@router.get("/telemetry/checker", response=CheckerOut)
+def get_checker(request: TokenRequest, wanted: Query[CheckerFilter]) -> CheckerOut:
+    """The support checker against your reviewers, with the ids of the claims they differ on."""
+    refuse_unknown(request.GET, CheckerFilter.model_fields)
+    measured = measure(request.auth, wanted)
+    page = paginate(disagreements(request.auth, wanted), wanted.cursor)
+    return CheckerOut(
+        measured=measured,
+        enough_decisions=measured.overall.is_enough,
+        disagreements=[decision.claim_id for decision in page.rows],
+        next_cursor=page.next_cursor,
+    )
