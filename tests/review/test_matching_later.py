@@ -14,7 +14,8 @@ from tests.answers.helpers import citation_of, first, offered
 from tests.workspace import claim, expect
 
 PASSAGE = "Visitors park on level two. Permits cost $40 a month."
-PARKING = f"# Parking\n\nThe garage opens at six. Visitors park on the roof in May.\n\n{PASSAGE}\n\nBicycles: free.\n"
+HOURS = "The garage opens at six. Visitors park on the roof in May."
+PARKING = f"# Parking\n\n{HOURS}\n\n{PASSAGE}\n\nBicycles: free.\n"
 
 
 @pytest.fixture(autouse=True)
