@@ -97,7 +97,8 @@ def test_a_withdrawal_interrupts_a_decision_and_keeps_cases_and_figures(libraria
     patch(librarian, withdrawn=True)
     assert "source changed" in refusal(409, lead.send_decision(lease))
     assert offered(lead) == first(waiting)["id"]
-    assert len(exported(lead)) == 1
+    assert exported(lead) == []
+    assert len(expect(200, lead.get("/cases/stale"))["results"]) == 1
     assert expect(200, lead.get("/telemetry")) == figures
     for path in ("/review/", "/queue/", f"/answers/{waiting['id']}/", "/cases/", "/insights/"):
         assert lead.pages.get(path, follow=True).status_code == 200

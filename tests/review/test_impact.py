@@ -175,6 +175,17 @@ def test_cases_go_stale_by_their_correct_evidence(helpdesk, reviewer, lead):
     assert impact(reviewer)["figures"]["cases"] is None
 
 
+def test_a_case_that_was_confirmed_goes_stale_again_by_its_new_evidence(helpdesk, lead):
+    case = f"/cases/{lead.reject(helpdesk.submit(FARES)['claims'][0])['id']}"
+    document("travel", LOWER_FARE)
+    seen = lead.get(case).json()["seen"]
+    assert lead.post(f"{case}/amendments", {"seen": seen}).status_code == 201
+    document("travel", BOTH)
+    document("travel", BOTH.replace("$300", "$200"))
+
+    assert [impact(lead, number)["figures"]["cases"] for number in (2, 3, 4)] == [1, 0, 1]
+
+
 def test_a_future_version_says_what_it_will_undo(answer, lead, monkeypatch):
     document("travel", LOWER_FARE, effective=in_days(30))
 

@@ -118,10 +118,8 @@ def load_impact(actor: Actor, revision: Revision, old: int | None = None) -> Imp
     if may(actor, Permission.SEE_RESULTS):
         cases = [
             Touch(rows[pk], effect, is_case=True)
-            for pk, basis in reliance.cases(concerned)
-            if pk in rows
-            and pk in evidence
-            and (effect := tracer.effect(evidence[pk].get(basis, []))).is_new
+            for pk, bases in reliance.cases(concerned)
+            if pk in rows and (effect := tracer.first_new(map(evidence[pk].get, bases)))
         ]
     shows_claims = may(actor, Permission.READ_ANSWERS)
     return Impact(revision, sides, tracer.shown, claims, cases, untouched, shows_claims)

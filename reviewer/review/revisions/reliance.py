@@ -106,15 +106,24 @@ class Reliance:
             found[claim].append(Vote(*vote))
         return found
 
-    def cases(self, claims: QuerySet[Citation, Any]) -> list[tuple[str, str | None]]:
-        """The claim of each case that has correct evidence, and the decision that attached it."""
-        sets_aside = Q(reason=Reason.WRONG_CITATION) | Q(unanswerable=True)
+    def cases(self, claims: QuerySet[Citation, Any]) -> list[tuple[str, list[str | None]]]:
+        """Each case's claim, and what attached each set of correct evidence that it has had."""
         rejections = Decision.objects.rejections().filter(
-            Q(replaces_evidence=True) | ~sets_aside,
-            claim__in=claims,
-            decided_at__lt=self.until,
+            claim__in=claims, decided_at__lt=self.until
         )
-        return list(rejections.order_by("pk").values_list(_text("claim"), _basis()))
+        # What no decision attached, a lead did, on confirming or rewriting the case.
+        by_leads = self._citations.filter(decision_id__isnull=False).exclude(
+            Exists(Decision.objects.filter(pk=OuterRef("decision_id")))
+        )
+        amended = defaultdict(list)
+        for claim, basis in by_leads.values_list(_text("claim"), _text("decision_id")):
+            amended[claim].append(basis)
+        rows = rejections.values_list(_text("claim"), _basis(), "reason", "unanswerable")
+        cases = []
+        for claim, basis, reason, unanswerable in rows.order_by("pk"):
+            has_none = not basis and (reason == Reason.WRONG_CITATION or unanswerable)
+            cases.append((claim, amended[claim] if has_none else [basis, *amended[claim]]))
+        return cases
 
 
 def countable_answers(actor: Actor) -> QuerySet[AnswerState] | None:

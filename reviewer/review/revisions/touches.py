@@ -94,6 +94,10 @@ class Tracer:
             any(each.was_outdated for each in effects),
         )
 
+    def first_new(self, sets: Iterable[Sequence[Place] | None]) -> Effect | None:
+        """On the first set of passages that this very revision put out of date."""
+        return next((x for x in map(self.effect, filter(None, sets)) if x.is_new), None)
+
     def _follow(self, place: Place) -> Effect:
         number, start, end = place
         cited, before, after = self._ids[number], self._before, self._after
