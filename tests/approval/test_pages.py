@@ -120,6 +120,15 @@ def test_paging_gives_each_answer_once(helpdesk, lead):
     assert [each for each in sent if each in rest] == sent[49:51]
 
 
+def test_long_answers_make_shorter_pages_and_none_is_lost(helpdesk, lead, monkeypatch):
+    monkeypatch.setattr("reviewer.review.answering.backlog.MOST_SLOTS", 4)
+    sent = [helpdesk.submit(*[claim()] * claims)["id"] for claims in (3, 2, 5, 1)]
+    pages = [lead.pages.get("/queue/").text]
+    while onward := re.search(r'href="(\?cursor=[^"]+)"', pages[-1]):
+        pages.append(lead.pages.get(f"/queue/{unescape(onward[1])}").text)
+    assert re.findall(r'href="/answers/([\w-]+)/" dir', "".join(pages)) == sent
+
+
 @pytest.mark.parametrize(
     "query",
     [{"show": "x"}, {"cursor": "x"}, {"cursor": f"{'0' * 32}_0001-01-01T00:00+14:00"}],

@@ -21,6 +21,8 @@ from reviewer.review.answering.signing import obstacles
 from reviewer.review.answering.trays import LAST_VERDICT
 from reviewer.review.models import Lane, Slot, Verdict
 
+MOST_SLOTS = 900  # Read for one page, which is shorter if its answers are very long.
+
 
 @dataclass(frozen=True)
 class Waiting:
@@ -42,14 +44,17 @@ def waiting_page(
     person: Person, slots: QuerySet[Slot], cursor: str | None
 ) -> tuple[list[Waiting], str | None]:
     """In the queue's own order: soonest due, then oldest."""
-    places = slots.filter(_after(cursor)).order_by("turn", "answer_id")
-    found = list(places.values_list("turn", "answer_id").distinct()[: PAGE_SIZE + 1])
-    ids = [answer_id for _, answer_id in found[:PAGE_SIZE]]
+    # No DISTINCT, which would make SQLite read the whole backlog before it sorts.
+    ordered = slots.filter(_after(cursor)).order_by("turn", "answer_id")
+    window = list(ordered.values_list("turn", "answer_id", "pk")[:MOST_SLOTS])
+    places = list(dict.fromkeys((turn, answer_id) for turn, answer_id, _ in window))
+    whole = places[:-1] if len(window) == MOST_SLOTS and len(places) > 1 else places
+    ids = [answer_id for _, answer_id in whole[:PAGE_SIZE]]
     answers = visible_answers(person).select_related("state__assignee").in_bulk(ids)
 
     by_answer, now = defaultdict(list), timezone.now()
-    on_page = slots.filter(answer__in=ids).annotate(sent_by=LAST_VERDICT)
-    for slot in on_page.order_by("claim_id"):
+    on_page = Slot.objects.filter(pk__in=[pk for _, each, pk in window if each in answers])
+    for slot in on_page.annotate(sent_by=LAST_VERDICT).order_by("claim_id"):
         by_answer[slot.answer_id].append(slot)
     rows = [
         Waiting(
@@ -59,10 +64,12 @@ def waiting_page(
             is_in_use=any(_is_anothers(slot, person, now) for slot in by_answer[pk]),
         )
         for pk in ids
-        if pk in answers and by_answer[pk]  # It may have been decided between the queries.
+        if by_answer[pk]  # It may have been decided between the queries.
     ]
-    turn, last = found[PAGE_SIZE - 1] if len(found) > PAGE_SIZE else (None, None)
-    return rows, f"{last}_{turn.isoformat()}" if turn else None
+    if len(places) == len(ids) and len(window) < MOST_SLOTS:
+        return rows, None
+    turn, last = places[len(ids) - 1]
+    return rows, f"{last}_{turn.isoformat()}"
 
 
 def unsigned_page(

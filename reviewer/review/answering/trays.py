@@ -60,7 +60,8 @@ class Trays:
         require(self.person, Permission.RULE if tray in FOR_LEADS else Permission.REVIEW)
         if tray == Tray.ASSIGNED:
             assigned = Slot.objects.filter(assignee__isnull=False).exclude(assignee=self.person)
-            return assigned.filter(audience__in=audiences_of(self.person))
+            # As a subquery, so that the way in is the short index of assignees.
+            return Slot.objects.filter(pk__in=assigned, audience__in=audiences_of(self.person))
 
         lane = tray.lane or wanted.lane
         slots = waiting_for(self.person, wanted.model_copy(update={"lane": lane}))

@@ -47,7 +47,7 @@ def queue(request: SignedInRequest) -> HttpResponse:
         sections["For leads"] = FOR_LEADS
         context |= _stuck(person)
     sizes = trays.sizes()
-    is_filtered = wanted != QueueFilter(lane=tray.lane)
+    is_filtered = wanted != QueueFilter(lane=tray.lane, order=wanted.order)
     context |= {
         "sections": {
             name: [Tab(each, _query(each), sizes[each]) for each in section]
