@@ -10,6 +10,7 @@ from reviewer.accounts.assistants import change_assistant
 from tests import workspace
 from tests.answers.helpers import first, in_days, queries_of
 from tests.approval.pages import listed_in, lower_the_fare, read, trays
+from tests.intake.corrections import issue, rejected_answer
 from tests.workspace import FARE_RULE, claim, expect, quoting
 
 
@@ -70,6 +71,16 @@ def test_a_correction_is_offered_only_after_the_last_claim(helpdesk, reviewer):
     reviewer.decide(answer["claims"][1])
     assert "Issue corrected answer" in read(reviewer, answer)
     assert "Issue corrected answer" not in read(workspace.person("auditor", "auditor"), answer)
+
+
+def test_an_answer_and_its_correction_point_to_each_other(helpdesk, reviewer, lead):
+    original = rejected_answer(helpdesk, reviewer)
+    corrected = issue(lead, original)
+    old, new = (reviewer.pages.get(each["url"]).text for each in (original, corrected))
+    assert f'{corrected["id"]}/">Open the corrected answer' in old
+    assert "Issue corrected answer" not in old
+    assert f'{original["id"]}/">Open the answer that it corrects' in new
+    assert new.count("Carried over") == 1
 
 
 @pytest.fixture

@@ -26,6 +26,7 @@ from tests.approval.pages import (
     try_to_sign,
     words,
 )
+from tests.intake.corrections import issue, rejected_answer
 from tests.workspace import FARE_RULE, TRAVEL, claim, expect
 
 
@@ -195,6 +196,18 @@ def test_whoever_issued_any_answer_in_a_line_of_corrections_is_barred(helpdesk, 
     parts = Parts([latest])
     assert {parts.bar(each, latest) for each in (lead.actor, *others)} == {Bar.ISSUED}
     assert parts.bar(second_lead.actor, latest) is None
+
+
+def test_a_decision_that_was_carried_over_is_a_vote(
+    helpdesk, reviewer, teammate, lead, second_lead
+):
+    corrected = issue(second_lead, rejected_answer(helpdesk, reviewer, lead, risk="high"))
+    reviewer.decide(first(corrected))
+    teammate.decide(first(corrected))
+    assert "You decided one of its claims." in words(try_to_sign(lead, corrected))
+    assert "You issued this corrected answer" in words(try_to_sign(second_lead, corrected))
+    sign(workspace.person("third lead", "lead"), corrected)
+    verify()
 
 
 def test_a_recovered_account_is_not_named_as_a_signer(passed, lead):
