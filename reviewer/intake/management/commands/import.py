@@ -6,10 +6,9 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.assistants import assistant_named
+from reviewer.intake.formats import READERS, reader_for
 from reviewer.intake.importing import Result, import_answers
-from reviewer.intake.jsonl import read_jsonl
 
-READERS = {"jsonl": read_jsonl, "native": read_jsonl}
 ALWAYS_COUNTED = (Result.QUEUED, Result.BLOCKED, Result.DUPLICATE, Result.UNREADABLE)
 
 
@@ -19,14 +18,15 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument("--assistant", required=True, metavar="NAME")
-        parser.add_argument("--format", choices=READERS, default="jsonl")
+        parser.add_argument("--format", help=f"{', '.join(READERS)}; by default, by suffix")
 
     def handle(self, *, file: Path, **options: Any) -> None:
         assistant = assistant_named(options["assistant"])
+        read = reader_for(file.name, options["format"])
         counts: Counter[Result] = Counter()
         first_loss = None
         with file.open("rb") as opened:
-            lines = READERS[options["format"]](opened)
+            lines = read(opened)
             for report in import_answers(actor=OPERATOR, assistant=assistant, lines=lines):
                 counts[report.result] += 1
                 message = f"line {report.line}: {report.result}"

@@ -1,0 +1,26 @@
+"""The kinds of file that answers are imported from."""
+
+from collections.abc import Callable, Iterator
+from io import BufferedReader
+from pathlib import PurePath
+
+from reviewer.intake.inputs import AnswerIn
+from reviewer.intake.jsonl import read_jsonl
+from reviewer.refusals import Invalid
+
+Reader = Callable[[BufferedReader], Iterator[tuple[int, AnswerIn | Invalid]]]
+
+READERS: dict[str, Reader] = {
+    "jsonl": read_jsonl,
+}
+SUFFIXES: dict[str, str] = {
+    ".jsonl": "jsonl",
+}
+
+
+def reader_for(file_name: str, format_name: str | None = None) -> Reader:
+    """That of the named format; with none named, the one that the file's suffix suggests."""
+    name = format_name or SUFFIXES.get(PurePath(file_name).suffix.lower(), "jsonl")
+    if reader := READERS.get("jsonl" if name == "native" else name.lower()):
+        return reader
+    raise Invalid(f"There is no format {name!r}. Choose one of {', '.join(READERS)}.")
