@@ -9,10 +9,11 @@ from reviewer.support.english.language import is_english
 from reviewer.support.result import Check, Finding, Passage, Verdict
 from reviewer.support.scoring import measure, support
 
-VERSION = "rules-1"
+VERSION = "rules-1"  # Raise it with any change to a rule, a word list or a weight.
 THRESHOLD = 0.5
-MAX_CLAIM_LENGTH = 2_000
+MAX_CLAIM_LENGTH = 1_200
 MAX_EVIDENCE_LENGTH = 60_000
+MAX_WORD_PAIRS = 500_000  # Words of the claim times words of the evidence, which bounds the time.
 MOST_FINDINGS = 3
 
 logger = logging.getLogger(__name__)
@@ -38,6 +39,8 @@ def compare(claim: str, evidence: Sequence[Passage], question: str = "") -> Comp
     if len(claim) > MAX_CLAIM_LENGTH or length > MAX_EVIDENCE_LENGTH:
         return None
     comparison = Comparison(claim, evidence, question[:MAX_CLAIM_LENGTH])
+    if len(comparison.claim) * sum(map(len, comparison.sentences)) > MAX_WORD_PAIRS:
+        return None
     cited = [word for sentence in comparison.cited for word in sentence.words]
     if comparison.claim.content and cited and is_english(comparison.claim.words, cited):
         return comparison

@@ -5,8 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from reviewer.support.english.acts import Act, read_acts
 from reviewer.support.english.figures import Figure, read_figures
-from reviewer.support.english.phrases import Phrase, among, beyond, pattern, share, weight
+from reviewer.support.english.phrases import (
+    Phrase,
+    among,
+    beyond,
+    pattern,
+    senses_of,
+    share,
+    weight,
+)
 from reviewer.support.english.qualifiers import HEDGE, UNIVERSAL, Qualifier, qualifiers
 from reviewer.support.english.vocabulary import Senses
 from reviewer.support.result import CITED, SENTENCE, Finding, Passage
@@ -16,9 +25,7 @@ from spans.sentences import sentence_ranges
 MOST_IN_FOCUS = 3
 WORTH_SHOWING = 0.5
 
-_PAST = pattern(r"was|were|had|did|he|she|his|her|said|i")
 _NOT_ANY = pattern(r"not (?:\S+ ){0,6}any")
-_RULE = pattern(r"must|shall|may|will|can|should|you|your")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +40,10 @@ class Sentence(Phrase):
     @cached_property
     def figures(self) -> list[Figure]:
         return read_figures(self)
+
+    @cached_property
+    def acts(self) -> list[Act]:
+        return read_acts(self)
 
 
 class Doubt(NamedTuple):
@@ -59,6 +70,11 @@ class Doubt(NamedTuple):
         return Finding(self.code, self.detail, claimed.range if claimed else None, *place)
 
 
+def contrast(strength: float, code: str, claimed: Phrase, given: Phrase) -> Doubt:
+    detail = f"The claim says {claimed.quoted} where the source says {given.quoted}"
+    return Doubt(strength, code, detail, claimed, given)
+
+
 class Comparison:
     def __init__(self, claim: str, evidence: Sequence[Passage], question: str = "") -> None:
         self.claim = Phrase.read(claim, (0, len(claim)))
@@ -69,7 +85,16 @@ class Comparison:
     @cached_property
     def senses(self) -> Senses:
         """Everything that the evidence speaks of."""
-        return frozenset().union(*(sentence.senses for sentence in self.sentences))
+        return senses_of(self.sentences)
+
+    @cached_property
+    def known(self) -> Senses:
+        """An answer may also take words from the question."""
+        return self.senses | self.question.senses
+
+    @property
+    def is_chunk(self) -> bool:
+        return len(self.cited) > MOST_IN_FOCUS
 
     @cached_property
     def figures(self) -> list[Figure]:
@@ -87,7 +112,8 @@ class Comparison:
         while len(chosen) < MOST_IN_FOCUS:
             gain = {each: weight(among(wanted, each.senses)) for each in self.cited}
             best = max(gain, key=gain.__getitem__)
-            if chosen and gain[best] < 2:
+            is_another_citation = all(each.passage != best.passage for each in chosen)
+            if chosen and gain[best] < (1 if is_another_citation else 2):
                 break
             chosen.append(best)
             wanted = beyond(wanted, best.senses)
@@ -95,7 +121,7 @@ class Comparison:
 
     @cached_property
     def focus_senses(self) -> Senses:
-        return frozenset().union(*(sentence.senses for sentence in self.focus))
+        return senses_of(self.focus)
 
     @cached_property
     def is_hedged(self) -> bool:
@@ -106,16 +132,10 @@ class Comparison:
 
     @cached_property
     def closeness(self) -> float:
-        """How surely the claim restates a rule in the sentence that is in focus, from 0 to 1.
-
-        A quoted sentence is the author's own choice. In a chunk, the choice is a guess.
-        """
-        rule = self.focus[0]
-        is_story = rule.has(_PAST) and not rule.has(_RULE)
-        closeness = 0.6 if is_story else 1
-        if len(self.cited) > MOST_IN_FOCUS:
-            closeness *= min(share(self.claim.content, rule.senses) / 0.75, 1) ** 2
-        return closeness
+        """How surely the claim restates the sentence in focus, which in a chunk is a guess."""
+        if not self.is_chunk:
+            return 1
+        return min(share(self.claim.content, self.focus[0].senses) / 0.75, 1) ** 2
 
     @cached_property
     def qualifiers(self) -> list[Qualifier]:
@@ -125,7 +145,11 @@ class Comparison:
     def widening(self) -> Phrase | None:
         """An "any" or "always" in the claim that the source has no word for."""
         is_general = any(sentence.has(UNIVERSAL) for sentence in self.focus)
-        return None if is_general or self.claim.has(_NOT_ANY) else self.claim.first(UNIVERSAL)
+        word = self.claim.first(UNIVERSAL)
+        if word is None or is_general or self.claim.has(_NOT_ANY):
+            return None
+        # "If you lose any receipt" widens nothing.
+        return None if any(own.body.overlaps(word) for own in self.qualifiers) else word
 
     def closest(self, parts: Iterable[Phrase]) -> Phrase | None:
         content = self.claim.content

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from reviewer.support.comparison import WORTH_SHOWING, Comparison, Doubt
-from reviewer.support.english.phrases import beyond, share
+from reviewer.support.english.phrases import beyond, senses_of, share
 
 # Of a logistic regression. `python -m tests.benchmarks support` fits them again and prints them.
 WEIGHTS = {
-    "bias": -1.26,
-    "claim_in_evidence": 1.01,
-    "claim_in_focus": 0.83,
-    "focus_in_claim": 1.54,
-    "unknown_names": -0.09,
-    "unknown_part": -0.74,
+    "bias": -1.94,
+    "claim_in_evidence": 1.08,
+    "claim_in_focus": 1.23,
+    "focus_in_claim": 2.35,
+    "unknown_names": -0.24,
 }
 
 
@@ -25,18 +25,25 @@ class Measures(NamedTuple):
 
 def measure(comparison: Comparison, doubts: Sequence[Doubt]) -> Measures:
     """Each measure compares the claim with its evidence: none can be read off the claim alone."""
-    claim, asked = comparison.claim, comparison.question.senses
-    known = comparison.senses | asked
+    claim, rule = comparison.claim, comparison.focus[0]
+    # "Two weeks" and "14 days" share no word.
+    equal = senses_of(
+        figure.phrase
+        for own, given in product(comparison.figures, rule.figures)
+        if own.is_given_by(given)
+        for figure in (own, given)
+    )
+    known = comparison.known | equal
+    in_focus = comparison.focus_senses | comparison.question.senses | equal
     # Names and defined terms say what a claim is about; the other words say what it asserts.
     asserted = [x for x in claim.content if not x.is_capitalised and x.form.isalpha()]
     names = [word for word in claim.words[1:] if word.weight and word.is_capitalised]
     wording = {
         "bias": 1,
         "claim_in_evidence": share(asserted or claim.content, known),
-        "claim_in_focus": share(asserted or claim.content, comparison.focus_senses | asked),
-        "focus_in_claim": share(comparison.focus[0].content, claim.senses),
+        "claim_in_focus": share(asserted or claim.content, in_focus),
+        "focus_in_claim": share(rule.content, claim.senses | equal),
         "unknown_names": math.log1p(len({word.stem for word in beyond(names, known)})),
-        "unknown_part": max((x.strength for x in doubts if x.code == "addition"), default=0),
     }
     strongest = max((doubt.strength for doubt in doubts), default=0)
     return Measures(wording, strongest if strongest >= WORTH_SHOWING else 0)

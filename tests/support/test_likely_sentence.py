@@ -1,5 +1,6 @@
 import pytest
 
+from reviewer.support.likely_sentence import likely_sentence
 from tests.answers.helpers import FAQ, first
 from tests.review.screen import open_claim
 from tests.workspace import claim
@@ -24,3 +25,9 @@ def test_the_likely_sentence_is_a_labelled_suggestion_inside_the_whole_mark(help
 )
 def test_nothing_is_suggested_without_cause(helpdesk, reviewer, text, citation):
     assert "suggestion" not in screen_for(helpdesk, reviewer, text, **citation).html
+
+
+def test_a_synonym_decides_between_sentences_that_share_as_many_words():
+    passage = "Staff can book a desk online. Staff can cancel a desk online."
+    start, end = likely_sentence("Staff can terminate a desk online.", passage)
+    assert passage[start:end] == "Staff can cancel a desk online."

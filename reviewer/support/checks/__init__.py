@@ -11,6 +11,7 @@ from reviewer.support.checks.negation import reversals
 from reviewer.support.checks.parties import different_parties
 from reviewer.support.checks.scope import different_scope
 from reviewer.support.comparison import Comparison, Doubt
+from reviewer.support.english.phrases import pattern
 
 # Of two findings about the same words and equally strong, the earlier check's is shown.
 CHECKS: dict[str, Callable[[Comparison], Iterable[Doubt]]] = {
@@ -23,13 +24,24 @@ CHECKS: dict[str, Callable[[Comparison], Iterable[Doubt]]] = {
     "scope": different_scope,
     "addition": additions,
 }
-# The others compare the claim with one sentence, and are as sure as the choice of that sentence.
 _READ_ALL_EVIDENCE = ("figure", "addition")
+_READ_RULES = ("condition", "exception", "modality", "scope")
+
+_PAST = pattern("was|were|had|did|he|she|his|her|said|i")
+_RULE = pattern("must|shall|may|will|can|should|you|your")
 
 
 def find_doubts(comparison: Comparison) -> list[Doubt]:
     return [
-        doubt if code in _READ_ALL_EVIDENCE else doubt.scaled(comparison.closeness)
+        doubt.scaled(_trust(code, comparison))
         for code, find in CHECKS.items()
         for doubt in find(comparison)
     ]
+
+
+def _trust(code: str, comparison: Comparison) -> float:
+    if code in _READ_ALL_EVIDENCE:
+        return 1
+    # In a story, "after" and "when" tell what happened and set no condition.
+    is_story = comparison.focus[0].has(_PAST) and not comparison.focus[0].has(_RULE)
+    return comparison.closeness * (0.6 if is_story and code in _READ_RULES else 1)

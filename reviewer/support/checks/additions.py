@@ -1,51 +1,50 @@
-"""A name, or a whole part of the claim, that the source lacks."""
+"""A part of the claim that the source lacks."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from reviewer.support.comparison import Comparison, Doubt
-from reviewer.support.english.phrases import among, beyond, pattern, weight
-from reviewer.support.english.vocabulary import is_listed
+from reviewer.support.english.phrases import Phrase, among, beyond, pattern, weight
 
 _OPENS_PART = pattern(r"[,;:(—]|and|but|because|so|which|plus|as well as|along with")
 _ADDS = pattern(r"^(?:[,;] )?(?:and|plus|which|who|with|as well as|along with|because)")
-_SPEAKS_AS_AUTHOR = pattern("we|our|us")
 
 
 def additions(comparison: Comparison) -> Iterator[Doubt]:
     yield from _unknown_parts(comparison)
-    yield from _unknown_names(comparison)
+    yield from _unknown_runs(comparison)
 
 
 def _unknown_parts(comparison: Comparison) -> Iterator[Doubt]:
-    asked = comparison.question.senses
     for part in comparison.claim.split(_OPENS_PART):
-        unknown = weight(beyond(part.content, comparison.senses | asked))
-        if unknown < 1:
+        unknown = beyond(part.content, comparison.known)
+        if weight(unknown) < 1:
             continue
-        near = comparison.counterpart(part).senses | asked
-        lacking = (unknown + weight(beyond(part.content, near))) / 2
-        strength = (
-            lacking / weight(part.content) * min(lacking / 2.5, 1) * (1 if part.has(_ADDS) else 0.6)
-        )
-        yield Doubt(strength, "addition", f"Not found in the source: {part.quoted}", part)
+        # A word that only some other sentence has may be there by chance.
+        near = comparison.counterpart(part).senses | comparison.question.senses
+        lacking = (weight(unknown) + weight(beyond(part.content, near))) / 2
+        strength = lacking / weight(part.content) * min(lacking / 2.5, 1)
+        yield _not_found(comparison, part).scaled(strength * (1 if part.has(_ADDS) else 0.6))
 
 
-def _unknown_names(comparison: Comparison) -> Iterator[Doubt]:
+def _unknown_runs(comparison: Comparison) -> Iterator[Doubt]:
+    """A paraphrase changes a word here and there; an invention comes in one piece."""
     claim = comparison.claim
-    known = comparison.senses | comparison.question.senses
-    for at, word in enumerate(claim.words):
-        if (
-            at
-            and word.is_capitalised
-            and word.weight
-            and not among([word], known)
-            and not is_listed(word.form)
-        ):
-            is_author = any(x.has(_SPEAKS_AS_AUTHOR) for x in comparison.sentences)
-            name = claim[at : at + 1]
-            yield Doubt(
-                0.2 if is_author else 0.45,
-                "addition",
-                f"A name the source does not give: {name.quoted}",
-                name,
-            )
+    places = [at for at, word in enumerate(claim.words) if word.weight]
+    for is_known, run in groupby(
+        places, lambda at: bool(among([claim.words[at]], comparison.known))
+    ):
+        if not is_known:
+            own = list(run)
+            part = claim[own[0] : own[-1] + 1]
+            yield _not_found(comparison, part).scaled(min(weight(part.content) / 7, 0.8))
+
+
+def _not_found(comparison: Comparison, part: Phrase) -> Doubt:
+    """A summary of a chunk has its own words, but not its own names and numbers."""
+    unknown = beyond(part.content, comparison.known)
+    is_definite = any(
+        (word.is_capitalised and word.start) or word.form.isdigit() for word in unknown
+    )
+    strength = 0.6 if comparison.is_chunk and not is_definite else 1
+    return Doubt(strength, "addition", f"Not found in the source: {part.quoted}", part)

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from reviewer.support.comparison import Comparison, Doubt, Sentence
-from reviewer.support.english.phrases import Phrase, among, pattern, share, weight
+from reviewer.support.english.figures import read_figures
+from reviewer.support.english.phrases import (
+    Phrase,
+    among,
+    beyond,
+    pattern,
+    senses_of,
+    share,
+    weight,
+)
 from reviewer.support.english.qualifiers import CONTRAST, Qualifier, qualifiers
 from reviewer.support.english.words import Word
 
@@ -38,15 +47,17 @@ def dropped_conditions(comparison: Comparison) -> Iterator[Doubt]:
 
 def _dropped(comparison: Comparison, statement: Phrase, qualifier: Qualifier) -> Doubt | None:
     kind, phrase, body = qualifier
-    if phrase.has(_COURTESY):
+    if phrase.has(_COURTESY) or _is_restated(comparison, qualifier):
         return None
     rule = statement.outside(phrase)
-    if _is_missing(comparison, body, rule):
+    if kind == "condition" and (part := _missing_part(comparison, body, rule)):
+        missing, strength = part, 0.65
+    elif _is_missing(comparison, body, rule, 0.15 if qualifier.is_weak else 0.3):
         missing, strength = phrase, _STRENGTH[kind]
-        if kind in ("circumstance", "limit"):
+        if qualifier.is_weak:
             strength *= min(_LONG_SENTENCE / len(statement), 1)
-    elif kind == "condition" and (part := _missing_part(comparison, body, rule)):
-        missing, strength = part, 0.6
+        if phrase.words[0].form == "for":  # As often the topic as a restriction.
+            strength *= 0.7
     else:
         return None
     if _is_far(comparison, statement, phrase):
@@ -68,22 +79,44 @@ def _is_far(comparison: Comparison, statement: Phrase, qualifier: Phrase) -> boo
         return False
     beside = statement[max(place - _NEAR, 0) : place + len(qualifier) + _NEAR].outside(qualifier)
     asserted = [word for word in comparison.claim.content if not word.is_capitalised]
-    return weight(among(asserted, frozenset().union(*(word.senses for word in beside)))) < 1.5
+    return weight(among(asserted, senses_of(beside))) < 1.5
 
 
-def _is_missing(comparison: Comparison, condition: Phrase, rule: list[Word]) -> bool:
+def _is_missing(comparison: Comparison, condition: Phrase, rule: list[Word], enough: float) -> bool:
     """Judged by the words that the condition does not share with the rule that it narrows."""
     elsewhere = {word.stem for word in rule}
     own = [word for word in condition.content if word.stem not in elsewhere]
     claimed, asked = comparison.claim.senses, comparison.question.senses
-    # A claim with no "if" or "when" of its own must have more of the words to be believed.
-    enough = 0.3 if comparison.qualifiers else 0.45
-    return share(own, claimed) < enough and share(own, claimed | asked) < 0.55
+    # Without an "if" of its own, a claim may have one of the words by chance. If it also has
+    # no words of its own, it cannot have put the rest in other words.
+    if not comparison.qualifiers:
+        if not beyond(comparison.claim.content, comparison.known):
+            enough *= 2.2
+        elif weight(among(own, claimed)) < 2:
+            enough *= 1.75
+    return share(own, claimed) < enough and share(own, claimed | asked) < max(enough, 0.55)
+
+
+def _is_restated(comparison: Comparison, qualifier: Qualifier) -> bool:
+    """The claim has the qualifier's opening word and some of what follows, or has its figure."""
+    _, phrase, body = qualifier
+    opening = phrase.words[0].form
+    if any(
+        own.phrase.words[0].form == opening and share(own.body.content, body.senses) >= 0.5
+        for own in comparison.qualifiers
+        if qualifier.is_weak
+    ):
+        return True
+    given = read_figures(body) if qualifier.is_weak else []
+    return any(own.is_given_by(figure) for figure in given for own in comparison.figures)
 
 
 def _missing_part(comparison: Comparison, body: Phrase, rule: list[Word]) -> Phrase | None:
-    parts = (part for part in body.split(_ANOTHER_REQUIREMENT) if weight(part.content) > 1)
-    return next((part for part in parts if _is_missing(comparison, part, rule)), None)
+    """One of several requirements, if the claim has another."""
+    parts = [part for part in body.split(_ANOTHER_REQUIREMENT) if part.content]
+    missing = [part for part in parts if _is_missing(comparison, part, rule, 0.3)]
+    weighty = (part for part in missing if weight(part.content) > 1)
+    return next(weighty, None) if len(missing) < len(parts) else None
 
 
 def _may_be_reworded(comparison: Comparison, kind: str) -> bool:
@@ -103,13 +136,16 @@ def _dropped_bounds(comparison: Comparison, rule: Sentence) -> Iterator[Doubt]:
     if comparison.is_hedged:
         return
     binding = [own.phrase for own in qualifiers(rule) if own.kind == "condition"]
+    clause = comparison.closest(rule.clauses) or rule
     if not (comparison.figures or claim.has(_DUTY)):
-        binding.append(comparison.closest(rule.clauses) or rule)
+        binding.append(clause)
     units = {figure.unit for figure in (*comparison.figures, *comparison.asked_figures)}
     for figure in rule.figures:
         is_mentioned = figure.unit in units or among(figure.phrase.content[-1:], claim.senses)
         if figure.bound and not is_mentioned and any(map(figure.phrase.overlaps, binding)):
-            limit = next((x for x in rule.clauses if x.overlaps(figure.phrase)), figure.phrase)
-            limit = limit if len(limit) <= _LONG_SENTENCE / 2 else figure.in_context
+            conditions = (each for each in binding if each.overlaps(figure.phrase))
+            limit = min(conditions, key=len)
+            if limit is clause or len(limit) > _LONG_SENTENCE / 2:
+                limit = figure.in_context
             detail = f"A limit the claim does not mention: {limit.quoted}"
             yield Doubt(0.6, "condition", detail, comparison.widening, limit)

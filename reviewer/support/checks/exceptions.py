@@ -28,7 +28,7 @@ _WARNS = pattern(r"^(?:\S+ ){0,2}note (?:\S+ ){0,25}(?:not|only|unless|except|al
 _EXCLUDES = pattern(
     r"not (?:apply|extend|cover|include|(?:be )?(?:available|eligible|entitled|covered))"
     r"|only appl(?:y|ies)|appl(?:y|ies) only|no (?:obligation|liability)|ineligible"
-    r"|(?:is|are) (?:excluded|exempt)"
+    r"|(?:is|are) (?:excluded|exempt)|^the only (?:\S+ ){1,6}not"
 )
 _OPENS_WITH_CASE = pattern(
     r"^(?:if|when|where|for(?! example| instance| more)"
@@ -36,10 +36,10 @@ _OPENS_WITH_CASE = pattern(
 )
 _LIMITS = pattern(
     r"only|limit(?:ed)?|up to|maximum|cap(?:ped)?|exceed|extend(?:ed)?|delay|reduced?|instead"
-    r"|waived?|(?:can|may|will) not|(?:more|less|longer) than"
+    r"|waived?|even if|(?:can|may|will) not|(?:more|less|longer) than"
 )
 _DEMANDS = pattern(r"must|needs?|required?s?|ha(?:ve|s) to|please|subject to")
-_FIRST = pattern(r"before|first|in advance|prior|beforehand|approv(?:al|e|ed)|consent")
+_FIRST = pattern(r"within|before|first|in advance|prior|beforehand|approv(?:al|e|ed)|consent")
 _ONLY_IF = pattern(r"^(?:(?:but )?only|provided|(?:so|as) long as|depending)")
 _POINTS_BACK = pattern(
     r"^(?:\S+ ){0,3}(?:this|these)(?! agreement| policy| section| terms)|^(?:that|it|they)"
@@ -93,6 +93,7 @@ def _doubts(comparison: Comparison, tie: Tie) -> Iterator[Doubt]:
     place = _ELSEWHERE.get(tie.other.role) or _BESIDE.get(tie.distance, "nearby")
     for strength, name, words in (*_as_a_whole(tie), *_by_its_qualifiers(tie)):
         detail = f"{name} {place}: {words.quoted}"
+        strength *= 1.3 if comparison.widening else 1
         doubt = Doubt(min(strength, 0.9), "exception", detail, comparison.widening, words)
         yield doubt.scaled(0.4 if admits else 1)
 
@@ -112,12 +113,12 @@ def _as_a_whole(tie: Tie) -> Iterator[tuple[float, str, Phrase]]:
         is_parallel = repeats_limit or any(units)
         yield 0.35 + 0.5 * share(rule.content, other.senses) + 0.15 * is_parallel, "A limit", other
     if follows and other.has(_DEMANDS) and other.has(_FIRST):
-        yield min(0.3 + 0.1 * shared + 0.15 * points_back, 0.7), "A condition", other
+        yield min(0.2 + 0.1 * shared, 0.42) + 0.2 * points_back, "A condition", other
 
 
 def _by_its_qualifiers(tie: Tie) -> Iterator[tuple[float, str, Phrase]]:
     """An "unless" elsewhere counts if the rest of its sentence says little but the same rule."""
-    rule, other, distance, follows, points_back, shared = tie
+    rule, other, _, follows, points_back, shared = tie
     if shared < 2 and not (follows and points_back):
         return
     for kind, phrase, _ in qualifiers(other):
@@ -125,5 +126,5 @@ def _by_its_qualifiers(tie: Tie) -> Iterator[tuple[float, str, Phrase]]:
             restated = min(
                 share(rule.content, other.senses) * 1.5, share(other.outside(phrase), rule.senses)
             )
-            strength = 0.1 + 0.7 * restated + 0.1 * (abs(distance) == 1) + 0.1 * points_back
+            strength = 0.6 * restated + 0.15 * follows + 0.15 * points_back
             yield strength, "An exception" if kind == "exception" else "A condition", phrase

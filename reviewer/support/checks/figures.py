@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewer.support.comparison import Comparison, Doubt
+from reviewer.support.comparison import Comparison, Doubt, contrast
 from reviewer.support.english.figures import Figure
 from reviewer.support.english.phrases import among, pattern, weight
 
@@ -24,15 +24,29 @@ def different_figures(comparison: Comparison) -> Iterator[Doubt]:
             yield from _in_other_terms(comparison, figure, same)
             if rival and _is_for_another_case(comparison, same[0], rival):
                 yield _differs(0.6, figure, rival)
+        elif _joins_two(figure, cited):
+            continue
         elif any(map(figure.is_given_by, others)):
             if rival and rival.unit and not _is_restated_nearby(comparison, figure):
                 yield _differs(0.55, figure, rival)
         elif rival:
             yield _differs(1, figure, rival)
         elif not any(map(figure.is_given_by, comparison.asked_figures)):
-            detail = f"A figure the source does not give: {figure.in_context.quoted}"
-            strength = 0.8 if not figure.is_implied else 0.55 if figure.unit else 0
-            yield Doubt(strength, "figure", detail, figure.phrase)
+            detail = f"A figure the source does not give: {figure.phrase.quoted}"
+            yield Doubt(_weight_alone(figure), "figure", detail, figure.phrase)
+
+
+def _weight_alone(figure: Figure) -> float:
+    if figure.is_implied:
+        return 0.55 if figure.unit else 0
+    may_count_a_list = not figure.unit and figure.values[0] <= 5
+    return 0.4 if may_count_a_list else 0.8
+
+
+def _joins_two(figure: Figure, cited: list[Figure]) -> bool:
+    """As "13 to 18" joins "over 13" and "under 18"."""
+    given = {value for other in cited if other.unit == figure.unit for value in other.values}
+    return len(figure.values) == 2 and given.issuperset(figure.values)
 
 
 def _rival(figure: Figure, spare: list[Figure]) -> Figure | None:
@@ -80,9 +94,11 @@ def _is_restated_nearby(comparison: Comparison, figure: Figure) -> bool:
 
 
 def _in_other_terms(comparison: Comparison, figure: Figure, same: list[Figure]) -> Iterator[Doubt]:
-    """The number is right, but it counts other days or bounds from the other side."""
+    """The number is right, but of other days, or half a range, or with the opposite bound."""
     if all(other.unit == "time" and _is_business(other) != _is_business(figure) for other in same):
         yield _differs(0.9 if figure.days else 0.55, figure, same[0])
+    elif not figure.bound and all(len(other.values) > len(figure.values) for other in same):
+        yield _differs(0.55 if figure.unit == same[0].unit != "" else 0, figure, same[0])
     elif figure.bound and all(other.bound not in ("", figure.bound) for other in same):
         # "Under 13 may not" and "must be at least 13" agree.
         is_turned = comparison.claim.has(_NEGATIVE) != comparison.focus[0].has(_NEGATIVE)
@@ -95,6 +111,4 @@ def _is_business(figure: Figure) -> bool:
 
 
 def _differs(strength: float, claimed: Figure, given: Figure) -> Doubt:
-    source = given.in_context
-    detail = f"The claim says {claimed.phrase.quoted} where the source says {source.quoted}"
-    return Doubt(strength, "figure", detail, claimed.phrase, source)
+    return contrast(strength, "figure", claimed.phrase, given.in_context)

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviewer.support.comparison import Comparison, Doubt
-from reviewer.support.english.phrases import Phrase, among, pattern, weight
+from reviewer.support.comparison import Comparison, Doubt, contrast
+from reviewer.support.english.phrases import Phrase, among, pattern, senses_of, weight
 from reviewer.support.english.qualifiers import UNIVERSAL
 
 _DUTY = r"(?:required|obliged|obligated|mandatory|compulsory|(?:(?<=is )|(?<=not ))necessary)"
 _FORCES = {
     "optional": (
         rf"(?:not|never|no) (?:be )?(?:{_DUTY}|need|have to|requires?|obligation|requirement)"
-        r"|no (?:\S+ ){1,4}(?:required|needed|necessary)|need not|(?:can )?optional(?:ly)?"
+        r"|no (?!longer)(?:\S+ ){1,4}(?:required|needed|necessary)|need not"
+        r"|(?:can )?optional(?:ly)?"
         r"|voluntary|up to (?:you|them)|(?:its|our|your|their) (?:sole |own )?discretion"
     ),
     "forbidden": (
@@ -51,8 +52,9 @@ _RESTRICTS = pattern(
     "only|unless|until|provided|(?:so|as) long as|subject to|after|once|upon|with|if"
 )
 _PERMISSION = pattern(r"approv\S+|consent|permission|authori\S+|notice|first|be|have|wait|give")
-_DISCRETION = pattern("may|might|reserves?")
+_DISCRETION = pattern("may|might|could|reserves?")
 _LEAVES_OPEN = pattern(r"\S+able|option\S*|possib\S+|allow\S*|lets?|right|open|potential\S*|fine")
+_NEXT_MODAL = pattern("must|shall|may|can|should")
 _ONLY = pattern("only")
 _REACH = 9
 
@@ -64,8 +66,7 @@ class Modal(NamedTuple):
     action: Phrase  # What it allows or demands.
 
     def has_verb_of(self, other: "Modal") -> bool:
-        verbs = frozenset().union(*(word.senses for word in other.action.content[:3]))
-        return bool(among(self.action.content[:1], verbs))
+        return bool(among(self.action.content[:1], senses_of(other.action.content[:3])))
 
 
 def different_modality(comparison: Comparison) -> Iterator[Doubt]:
@@ -86,6 +87,8 @@ def _clash(modal: Modal, given: list[Modal], sentence: Phrase) -> Iterator[Doubt
     if not strength:
         return
     other = closest[0]
+    if modal.force == "will" and not other.word.has(_DISCRETION):  # "You can" says that it works.
+        return
     if other.force != "optional" and not modal.has_verb_of(other):
         # "You may, with consent" is fairly told as "you need consent".
         is_fair = (
@@ -97,8 +100,7 @@ def _clash(modal: Modal, given: list[Modal], sentence: Phrase) -> Iterator[Doubt
         strength *= 0.3
     if any(each.force == modal.force for each in given):
         strength *= 0.7
-    detail = f"The claim says {modal.word.quoted} where the source says {other.statement.quoted}"
-    yield Doubt(strength, "modality", detail, modal.word, other.statement)
+    yield contrast(strength, "modality", modal.word, other.statement)
 
 
 def _stated_flatly(comparison: Comparison) -> Iterator[Doubt]:
@@ -119,6 +121,7 @@ def _modals(sentence: Phrase) -> list[Modal]:
         for found, first, stop in clause.matches(_MODAL):
             statement = clause[max(first - 3, 0) : stop + _REACH]
             action = clause[stop : stop + _REACH]
+            action = action[: next((at for _, at, _ in action.matches(_NEXT_MODAL)), None)]
             if action.content or found[0] not in ("can", "may", "will"):  # "As soon as it can"
                 action = action if action.content else statement
                 modals.append(Modal(found.lastgroup or "", clause[first:stop], statement, action))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviewer.support.comparison import Comparison, Doubt
+from reviewer.support.comparison import Comparison, Doubt, contrast
 from reviewer.support.english.phrases import Phrase, among, pattern, share, weight
 from reviewer.support.english.vocabulary import OPPOSITES
 from reviewer.support.english.words import Word
@@ -30,6 +30,9 @@ _TURNS = pattern("only (?:if|when|after|once|with)|unless|except|until|without|o
 _SUPPOSES = pattern(
     r"^(?:even |only )?(?:if|when|where|unless|whether|until|because|which|while|except)"
 )
+_OBJECT = r"(?: (?:an?|the|your|any|prior|written)){0,3} \w+"
+_WITHOUT = pattern(rf"(?<!or )without{_OBJECT}")
+_WITH = pattern(rf"(?:with|requires?|needs?){_OBJECT}")
 _RELATIVE = pattern(r"(?:that|who|which|having)(?: \S+)?$")
 
 
@@ -43,6 +46,7 @@ def reversals(comparison: Comparison) -> Iterator[Doubt]:
     for clause in comparison.claim.clauses:
         if clause.content:
             yield from _reversal(comparison, clause)
+    yield from _waivers(comparison)
     yield from _opposites(comparison)
 
 
@@ -59,11 +63,12 @@ def _reversal(comparison: Comparison, clause: Phrase) -> Iterator[Doubt]:
         if any(each.has(_DENIES) for each in (sentence, *lead_ins)):
             return
         denying, affirming = claim, sentence
-        detail = f"The claim says {denial.word.quoted} where the source says {given.quoted}"
-        doubt = Doubt(1, "negation", detail, denial.word, given)
+        doubt = contrast(1, "negation", denial.word, given)
     else:
         last_words = [each.clauses[-1] for each in lead_ins if each.clauses]
-        if not (denial := next(filter(None, map(_denial, (given, *last_words))), None)):
+        restated = [x for x in fit if fit[x] >= 1 and share(x.content, clause.senses) == 1]
+        denials = filter(None, map(_denial, (given, *restated, *last_words)))
+        if not (denial := next(denials, None)):
             return
         denying, affirming = sentence, claim
         detail = f"The source denies what the claim affirms: {denial.clause.quoted}"
@@ -98,6 +103,16 @@ def _implies_denial(affirming: Phrase, denying: Phrase) -> bool:
     return any(match[0] not in used for match, _, _ in found)
 
 
+def _waivers(comparison: Comparison) -> Iterator[Doubt]:
+    """One side does without what the other asks for."""
+    claim, rule = comparison.claim, comparison.focus[0]
+    if claim.has(_DENIES) or rule.has(_DENIES) or claim.has(_WITHOUT) == rule.has(_WITHOUT):
+        return
+    claimed, given = (each.first(_WITHOUT) or each.first(_WITH) for each in (claim, rule))
+    if claimed and given and among(claimed[1:].content, given[1:].senses):
+        yield contrast(0.7, "negation", claimed, given)
+
+
 def _opposites(comparison: Comparison) -> Iterator[Doubt]:
     claim, rule = comparison.claim, comparison.focus[0]
     if claim.has(_DENIES) != rule.has(_DENIES):
@@ -110,5 +125,4 @@ def _opposites(comparison: Comparison) -> Iterator[Doubt]:
             if other.stem in OPPOSITES[word.stem] and not among([other], claim.senses):
                 given = rule[max(place - 2, 0) : place + 4]
                 if among(around.content, given.senses):
-                    detail = f"The claim says {own.quoted} where the source says {given.quoted}"
-                    yield Doubt(0.7, "negation", detail, own, given)
+                    yield contrast(0.7, "negation", own, given)

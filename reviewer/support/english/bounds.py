@@ -2,7 +2,7 @@
 
 from reviewer.support.english.phrases import Phrase, pattern
 
-_FILL = r"(?: (?:of|about|approximately|the|a total of|once))?$"
+_FILL = r"(?: (?:of|about|approximately|the|a total of|once(?: every| an?)?|usa))?$"
 _AT_MOST = pattern(
     r"(?:up to|within|at most|(?:not?|never) (?:\S+ ){0,3}(?:more than|later than|longer than"
     r"|exceed(?:ing)?)"

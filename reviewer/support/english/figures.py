@@ -48,7 +48,8 @@ _PERIOD = (
 )
 _AMOUNT = pattern(
     rf"(?:(?P<sign>[$€£¥₹]|usd|eur|gbp) )?(?P<low>{NUMBER})"
-    rf"(?: (?:-|to|and|or) (?:[$€£¥₹] )?(?P<high>{NUMBER}))?(?P<ordinal> (?:st|nd|rd|th))?"
+    rf"(?: (?:-|to|and|or) (?:[$€£¥₹] )?(?P<high>{NUMBER}))?(?: (?:st|nd|rd|th))?"
+    r"(?(sign)(?P<millions> m)?)(?: or (?P<bound>more|less|fewer))?"
     rf"(?: (?:{_PERIOD}|(?P<unit>per cent|{'|'.join(map(re.escape, _UNIT_OF))})))?"
 )
 _ONE_PERIOD = pattern(
@@ -150,10 +151,14 @@ def _amount(place: Place, found: re.Match[str]) -> Figure:
     values = tuple(value_of(number) for number in found.group("low", "high") if number)
     if len(values) == 2 and 1900 < values[0] < 2200 and values[1] < 100:  # "2018-19"
         values = (values[0], values[0] // 100 * 100 + values[1])
+    if found["millions"]:
+        values = tuple(value * 1e6 for value in values)
+    bound = {"more": "least", "less": "most", "fewer": "most"}.get(found["bound"], "")
     if found["period"]:
-        return _period(place, found, values)
+        return _period(place, found, values)._replace(bound=bound)
     unit = _UNIT_OF.get(found["sign"] or found["unit"], "%" if found["unit"] else "")
-    return Figure(*place, unit, values, as_written=values, is_implied=found[0] == "one")
+    is_article = found["low"] == "one" and not (unit or found["high"])
+    return Figure(*place, unit, values, values, bound, is_implied=is_article)
 
 
 def _one_period(place: Place, found: re.Match[str]) -> Figure:
@@ -175,4 +180,4 @@ def _period(place: Place, found: re.Match[str], counts: tuple[float, ...]) -> Fi
 
 def _with_bound(figure: Figure) -> Figure:
     bound, first, stop = bounded(figure.sentence, figure.first, figure.stop)
-    return figure._replace(bound=bound, first=first, stop=stop)
+    return figure._replace(bound=figure.bound or bound, first=first, stop=stop)

@@ -57,7 +57,7 @@ class Phrase:
 
     @cached_property
     def senses(self) -> Senses:
-        return frozenset().union(*[word.senses for word in self.words])
+        return senses_of(self.words)
 
     @cached_property
     def range(self) -> Range:
@@ -112,6 +112,10 @@ class Phrase:
     @cached_property
     def _offsets(self) -> list[int]:
         return [0, *accumulate([len(word.form) + 1 for word in self.words])]
+
+
+def senses_of(parts: Iterable[Word | Phrase]) -> Senses:
+    return frozenset().union(*[part.senses for part in parts])
 
 
 def weight(words: Iterable[Word]) -> float:

@@ -36,12 +36,16 @@ _CLOSES = re.compile(
     # A comma goes on into a list, such as "fire, flood or theft".
     rf"|, (?!or |(?:(?!{AUXILIARY} |you |we )\S+ ){{1,3}}(?:, )?(?:or|and) ))"
 )
+_ASIDE = re.compile(
+    rf"(?: \w+){{1,3}} ,(?: \w+){{1,8}} , (?={AUXILIARY} )"
+)  # "If we, the firm, can"
 _LONGEST = 40
 
 UNIVERSAL = pattern(
-    r"(?<!not )(?<!at )(?:any|all|every|always)|any(?:one|body|thing|where|time)"
+    r"(?<!not )(?<!at )(?:any|all|every(?! (?:\S+ )?(?:day|week|month|year)s?)|always)"
+    r"|any(?:one|body|thing|where|time)"
     r"|every(?:one|body|thing|where)"
-    r"|whatever|whenever|wherever|regardless|no matter|never|ever|unlimited"
+    r"|whatever|whenever|wherever|regardless|never|ever|unlimited"
     r"|without (?:exception|limit)"
 )
 HEDGE = pattern(
@@ -59,10 +63,16 @@ class Qualifier(NamedTuple):
     phrase: Phrase
     body: Phrase  # Without the words that open it.
 
+    @property
+    def is_weak(self) -> bool:
+        """An "after" or "only" often just describes, where an "if" always restricts."""
+        return self.kind in ("circumstance", "limit")
+
 
 def qualifiers(sentence: Phrase) -> Iterator[Qualifier]:
     for found, first, stop in sentence.matches(_OPENS):
-        closing = _CLOSES.search(sentence.plain, found.end() + 2)
+        aside = _ASIDE.match(sentence.plain, found.end())
+        closing = _CLOSES.search(sentence.plain, aside.end() if aside else found.end() + 2)
         rest = sentence.plain[found.end() : closing.start() if closing else None]
         end = stop + min(rest.count(" "), _LONGEST)
         if end > stop:

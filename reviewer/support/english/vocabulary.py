@@ -45,6 +45,10 @@ def stem(form: str) -> str:
     return "".join(terms(spelling)) or form
 
 
+def stems(words: str) -> frozenset[str]:
+    return frozenset(map(stem, words.split()))
+
+
 def _synonyms() -> dict[str, set[str]]:
     senses = defaultdict(set)
     for number, line in enumerate(_lines("synonyms")):
@@ -56,7 +60,7 @@ def _synonyms() -> dict[str, set[str]]:
 def _opposites() -> dict[str, set[str]]:
     opposites: dict[str, set[str]] = defaultdict(set)
     for line in _lines("opposites"):
-        left, right = ({stem(word) for word in side.split()} for side in line.split("/"))
+        left, right = map(stems, line.split("/"))
         for own, others in ((left, right), (right, left)):
             for word in own:
                 opposites[word] |= others
@@ -64,13 +68,15 @@ def _opposites() -> dict[str, set[str]]:
 
 
 GRAMMAR = frozenset(listed("grammar"))
-PARTIES = frozenset(map(stem, listed("parties")))
+# Forms, as "approver" has the stem of "approve".
+PARTIES = frozenset(
+    form for word in listed("parties") for form in (word, re.sub("y$", "ie", word) + "s")
+)
 SYNONYMS = _synonyms()
 OPPOSITES = _opposites()
 _GENERAL = frozenset(map(stem, listed("general")))
 
 
-@lru_cache(maxsize=50_000)
 def meaning(form: str) -> Meaning:
     if not form[0].isalnum():
         return Meaning(form, frozenset(), 0)
@@ -84,6 +90,7 @@ def meaning(form: str) -> Meaning:
     return Meaning(own, frozenset(senses), GENERAL_WEIGHT if own in _GENERAL else 1)
 
 
+@lru_cache(maxsize=50_000)
 def is_listed(form: str) -> bool:
     own = meaning(form).stem
-    return form in GRAMMAR or own in _GENERAL or own in SYNONYMS or own in PARTIES
+    return form in GRAMMAR or own in _GENERAL or own in SYNONYMS or form in PARTIES

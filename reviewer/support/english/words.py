@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -42,16 +43,20 @@ class Word(NamedTuple):
 
 def read_words(text: str, start: int, end: int) -> list[Word]:
     words = [
-        Word(*found.span(), form, token[0].isupper(), known.stem, known.senses, known.weight)
+        Word(found.start(), found.end(), *described)
         for found in _TOKEN.finditer(text, start, end)
-        if (token := found[1])
-        for form in _forms(token)
-        if (known := meaning(form))
+        if found[1]
+        for described in _described(found[1])
     ]
     for at, (first, second) in enumerate(pairwise(words)):
         if senses := SYNONYMS.get(f"{first.stem} {second.stem}"):
             words[at : at + 2] = (x._replace(senses=x.senses | senses) for x in words[at : at + 2])
     return words
+
+
+@lru_cache(maxsize=50_000)
+def _described(token: str) -> list[tuple[str, bool, str, Senses, float]]:
+    return [(form, token[0].isupper(), *meaning(form)) for form in _forms(token)]
 
 
 def _forms(token: str) -> list[str]:
