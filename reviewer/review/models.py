@@ -205,6 +205,7 @@ class Slot(models.Model):
                 condition=models.Q(is_doubted=True),
                 name="doubted",
             ),
+            models.Index(fields=["audience"], condition=~models.Q(decided_by={}), name="begun"),
             models.Index(fields=["holder"], condition=models.Q(holder__isnull=False), name="held"),
             models.Index(
                 fields=["assignee"], condition=models.Q(assignee__isnull=False), name="assigned"

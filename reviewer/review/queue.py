@@ -120,6 +120,8 @@ def _offerable(person: Person, wanted: QueueFilter) -> QuerySet[Slot]:
         slots = slots.filter(claim__in=citing(person, wanted.document).values("claim"))
     if wanted.kind:
         slots = slots.filter(kind=wanted.kind)
+    if wanted.lane not in (None, Lane.NEW):
+        slots = slots.exclude(lane=Lane.NEW)  # SQLite uses a partial index only on its very words.
     if wanted.lane:
         return slots.filter(lane=wanted.lane)
     return slots.exclude(lane__in=ON_REQUEST)

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from io import BytesIO
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from django.utils import timezone
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.assistants import add_assistant, assistant_named
-from reviewer.accounts.models import Mode, Person, Role
+from reviewer.accounts.models import Mode, Person, Risk, Role
 from reviewer.accounts.people import add_person, person_named
 from reviewer.intake.inputs import AnswerIn
 from reviewer.intake.submit import submit_answers
@@ -25,9 +26,13 @@ from reviewer.review.leases import take_claim
 SAMPLE = Path(__file__).parent / "sample"
 
 LEAD, REVIEWER, HELPDESK = "Demo lead", "Demo reviewer", "Staff helpdesk"
+SPECIALISTS = ["Demo payroll 1", "Demo payroll 2"]
+LARGE_AMOUNTS = {"when": "metadata", "value": "amount > 10000", "risk": "high"}
 PEOPLE = {
     LEAD: ([Role.LEAD, Role.ADMIN], ["compliance", "people-team"]),
     REVIEWER: ([Role.REVIEWER], ["compliance"]),
+    **{name: ([Role.REVIEWER], ["compliance", "people-team"]) for name in SPECIALISTS},
+    "Demo reader": ([Role.READER], []),
     "Demo auditor": ([Role.AUDITOR], ["compliance", "people-team"]),
 }
 
@@ -43,6 +48,7 @@ def fill_workspace() -> None:
         reviewers="compliance",
         groups=["people-team"],
         sample_percent=100,
+        risk_rules=[LARGE_AMOUNTS],
     )
     add_assistant(actor=lead, name="Wiki assistant", reviewers="compliance", mode=Mode.OBSERVE)
     for document in _sample("documents.json"):
@@ -91,8 +97,10 @@ def _play(story: dict[str, Any]) -> None:
     sent = AnswerIn.model_validate(story["answer"] | {"answered_at": answered_at})
     (receipt,) = submit_answers(actor=assistant, assistant=assistant, batch=[sent])
     assert receipt.dossier
-    reviewer = person_named(LEAD if "people-team" in receipt.dossier.readerships else REVIEWER)
-    for entry, decision in zip(receipt.dossier.entries, story.get("decisions", []), strict=False):
+    outbox.run_due()
+    names = SPECIALISTS if receipt.answer.risk == Risk.HIGH else [REVIEWER]
+    decisions = zip(receipt.dossier.entries, story.get("decisions", []), strict=False)
+    for (entry, decision), reviewer in product(decisions, map(person_named, names)):
         if decision:
             lease = take_claim(actor=reviewer, claim_id=entry.claim.id)
             given = DecisionIn.model_validate(decision | {"seen": lease.seen})

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from reviewer.accounts.actors import TokenRequest, as_person
 from reviewer.answers.access import access_to_read, own_answers
-from reviewer.answers.outputs import AnswerOut, CitationOut, Presenter
+from reviewer.answers.outputs import AnswerOut, CitationOut, Presenter, SignOffOut
 from reviewer.answers.status import State
 from reviewer.intake.corrections.inputs import CorrectionIn
 from reviewer.intake.corrections.issuing import issue_correction, require_correctable
@@ -39,12 +39,6 @@ class ReadClaimOut(BaseModel):
     citations: list[CitationOut]
 
 
-class SignatureOut(BaseModel):
-    name: str
-    at: datetime
-    meaning: str
-
-
 class ReadingOut(BaseModel):
     id: UUID
     question: str
@@ -56,7 +50,7 @@ class ReadingOut(BaseModel):
     claims: list[ReadClaimOut]
     unknowns: list[str]
     suggestions: list[str]
-    sign_off: SignatureOut | None
+    sign_off: SignOffOut | None
 
 
 class ReadingsOut(BaseModel):
@@ -132,7 +126,7 @@ def _reading_out(presenter: Presenter, reading: Reading) -> ReadingOut:
         claims=claims,
         unknowns=reading.unknowns,
         suggestions=reading.suggestions,
-        sign_off=SignatureOut.model_validate(signed, from_attributes=True) if signed else None,
+        sign_off=SignOffOut.model_validate(signed, from_attributes=True) if signed else None,
     )
 
 

@@ -648,6 +648,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="slot",
             index=models.Index(
+                condition=models.Q(("decided_by", {}), _negated=True),
+                fields=["audience"],
+                name="begun",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="slot",
+            index=models.Index(
                 condition=models.Q(("holder__isnull", False)), fields=["holder"], name="held"
             ),
         ),

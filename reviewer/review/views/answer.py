@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
 from reviewer.accounts.actors import Permission, SignedInRequest, may
-from reviewer.accounts.models import Person, Risk
+from reviewer.accounts.models import Person, Risk, Role
 from reviewer.accounts.risk_rules import rank
 from reviewer.answers.access import access_answer
 from reviewer.answers.dossier import Dossier
@@ -32,6 +32,8 @@ Context = dict[str, object]
 
 @require_GET
 def answer(request: SignedInRequest, answer_id: UUID) -> HttpResponse:
+    if Role.READER in request.user.roles and not may(request.user, Permission.READ_ANSWERS):
+        return redirect("corrections:read", answer_id)
     return answer_page(request, answer_id)
 
 
