@@ -36,6 +36,7 @@ class TokenRequest(HttpRequest):
 
 
 class Permission(Enum):
+    ASK = "ask a question", (Role.READER, Role.REVIEWER, Role.LEAD)
     READ_ANSWERS = "read answers", (Role.REVIEWER, Role.LEAD, Role.AUDITOR)
     REVIEW = "review claims", (Role.REVIEWER, Role.LEAD)
     MANAGE_SOURCES = "manage documents", (Role.LIBRARIAN, Role.LEAD)
@@ -84,6 +85,14 @@ def managed_assistants(actor: Actor) -> QuerySet[Assistant]:
     others = Group.objects.exclude(name__in=actor.group_names)
     within = Assistant.objects.exclude(reviewers__in=others).exclude(groups__in=others)
     return within.exclude(user_groups__in=others).order_by("name")
+
+
+def askable_assistants(person: Person) -> QuerySet[Assistant]:
+    """The gate credits whoever asks with the assistant's user groups, so they must be in them."""
+    require(person, Permission.ASK)
+    others = Group.objects.exclude(name__in=person.group_names)
+    offered = Assistant.objects.filter(open_to_asking=True)
+    return offered.exclude(user_groups__in=others).order_by("name")
 
 
 def access_assistant(actor: Actor, assistant_id: int) -> Assistant:

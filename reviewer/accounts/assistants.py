@@ -14,7 +14,7 @@ from reviewer.accounts.actors import (
     require,
 )
 from reviewer.accounts.groups import ensure_groups
-from reviewer.accounts.models import Assistant, Mode, Risk
+from reviewer.accounts.models import Assistant, Declines, Mode, Risk
 from reviewer.accounts.people import name_pattern, valid_name
 from reviewer.accounts.risk_rules import MOST_RULES, RiskRule
 from reviewer.ledger.snapshots import record_settings
@@ -44,6 +44,8 @@ class Terms(Input):
     sample_percent: Annotated[int, Field(ge=0, le=100)] = 10
     review_hours: Annotated[int, Field(ge=1, le=8760)] | None = None
     lifetime_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+    open_to_asking: bool = False
+    declines: Declines = Declines.SOMETIMES
 
 
 @transaction.atomic

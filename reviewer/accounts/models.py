@@ -31,6 +31,14 @@ class Risk(models.TextChoices):
     HIGH = "high", "High risk"
 
 
+class Declines(models.TextChoices):
+    """How readily Ask says that the library has no answer."""
+
+    RARELY = "rarely"
+    SOMETIMES = "sometimes"
+    READILY = "readily"
+
+
 def _recorded(moment: datetime | None) -> str | None:
     return moment.astimezone(UTC).isoformat() if moment else None
 
@@ -104,6 +112,8 @@ class Assistant(models.Model):
     )
     review_hours = models.PositiveIntegerField(null=True, help_text="Until a review is due.")
     lifetime_days = models.PositiveIntegerField(null=True, help_text="Until an answer is retired.")
+    open_to_asking = models.BooleanField(default=False, help_text="By people, on the Ask page.")
+    declines = models.CharField(max_length=10, choices=Declines, default=Declines.SOMETIMES)
 
     @property
     def ledger_name(self) -> str:
@@ -129,6 +139,8 @@ class Assistant(models.Model):
             "sample_percent": self.sample_percent,
             "review_hours": self.review_hours,
             "lifetime_days": self.lifetime_days,
+            "open_to_asking": self.open_to_asking,
+            "declines": self.declines,
         }
 
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from django.db.models import Q
 
-from reviewer.answers.models import Answer, Audience, Citation, Claim, Source
+from reviewer.answers.models import Answer, Audience, Citation, Claim, Offer, Source
 from reviewer.ledger.registry import Covers, action, state_check
 
 ANSWER_SUBMITTED = action(
@@ -12,6 +12,7 @@ ANSWER_SUBMITTED = action(
     Covers(Claim, "answer_id"),
     Covers(Citation, "answer_id", only=Q(decision_id=None, replaces_id=None)),
 )
+ANSWER_COMPOSED = action("answer.composed", Covers(Offer, "answer_id"))
 
 
 @state_check

@@ -89,6 +89,13 @@ class Source(Fact):
     version_number = models.PositiveIntegerField(null=True)
 
 
+class Offer(Fact):
+    """The spans that an answer made here was made from, whether it cites them or not."""
+
+    answer = models.OneToOneField(Answer, models.PROTECT, related_name="offer")
+    spans = models.JSONField(help_text="Their ids, in a list for each passage.")
+
+
 class Claim(Fact):
     """A declined answer that is sampled has one too: that the sources do not answer it."""
 

@@ -139,6 +139,22 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(help_text="Until an answer is retired.", null=True),
                 ),
                 (
+                    "open_to_asking",
+                    models.BooleanField(default=False, help_text="By people, on the Ask page."),
+                ),
+                (
+                    "declines",
+                    models.CharField(
+                        choices=[
+                            ("rarely", "Rarely"),
+                            ("sometimes", "Sometimes"),
+                            ("readily", "Readily"),
+                        ],
+                        default="sometimes",
+                        max_length=10,
+                    ),
+                ),
+                (
                     "groups",
                     models.ManyToManyField(
                         help_text="It may cite from these.", related_name="+", to="spans.group"

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from reviewer.accounts.models import Mode, Person, Risk
+from reviewer.accounts.models import Declines, Mode, Person, Risk
 from reviewer.support.kinds import Kind
 from spans.models import EVERYONE
 
@@ -17,6 +17,11 @@ RISKS = [
     (Risk.LOW, "Low: released once it passes the gate. A sample is reviewed afterwards."),
     (Risk.STANDARD, "Standard: one reviewer accepts every claim."),
     (Risk.HIGH, "High: two reviewers, separately, and then a lead's signature."),
+]
+DECLINES = [
+    (Declines.RARELY, "Rarely: it answers from anything that bears on the question."),
+    (Declines.SOMETIMES, "Sometimes: it declines unless a passage covers the main point."),
+    (Declines.READILY, "Readily: it declines unless a passage covers nearly all of it."),
 ]
 
 
@@ -55,6 +60,15 @@ class TermsForm(forms.Form):
         min_value=1,
         required=False,
     )
+    open_to_asking = forms.BooleanField(
+        label="People can ask it here",
+        help_text="On the Ask page, Claimdesk answers from the library under its name and terms. "
+        "Leave this off if it stands for an outside system.",
+        required=False,
+    )
+    declines = forms.ChoiceField(
+        label="Asked here, it declines", choices=DECLINES, widget=forms.RadioSelect, required=False
+    )
 
     def __init__(self, data: QueryDict | None, *, lead: Person, **kwargs: Any) -> None:
         super().__init__(data, label_suffix="", **kwargs)
@@ -65,10 +79,13 @@ class TermsForm(forms.Form):
             if not own:
                 del self.fields[name]
 
+    def clean_declines(self) -> str:
+        return str(self.cleaned_data["declines"] or self.initial["declines"])
+
 
 class NewAssistantForm(TermsForm):
     name = forms.CharField(max_length=150)
-    sample_percent = review_hours = lifetime_days = None  # type: ignore[assignment]
+    sample_percent = review_hours = lifetime_days = declines = None  # type: ignore[assignment]
     field_order = ["name"]
 
 
