@@ -17,6 +17,6 @@ ANSWER_COMPOSED = action("answer.composed", Covers(Offer, "answer_id"))
 
 @state_check
 def audiences_match_their_keys() -> Iterator[str]:
-    for audience in Audience.objects.prefetch_related("readerships"):
+    for audience in Audience.objects.prefetch_related("readerships").iterator(2000):
         if audience.key != Audience.key_for(each.key for each in audience.readerships.all()):
             yield f"Audience {audience.pk} was altered."

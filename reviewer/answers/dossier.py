@@ -188,7 +188,7 @@ def load_dossiers(answers: Sequence[Answer]) -> list[Dossier]:
         by_claim[citation.claim_id].append(citation)
     for claim in claims:
         entries[claim.answer_id].append(Entry(claim, by_claim[claim.id]))
-    behind = _documents_behind({answer.corrects_id for answer in answers if answer.corrects_id})
+    behind = documents_behind({answer.corrects_id for answer in answers if answer.corrects_id})
     dossiers = [
         Dossier(answer, entries[answer.id], inherited=behind[answer.corrects_id])
         for answer in answers
@@ -207,13 +207,13 @@ def read_library(dossiers: Sequence[Dossier], moment: datetime) -> None:
         dossier.alignments = alignments
 
 
-def _documents_behind(ids: set[UUID]) -> dict[UUID | None, frozenset[int]]:
+def documents_behind(ids: set[UUID]) -> dict[UUID | None, frozenset[int]]:
     """Those that each answer cites, with those of the answers that it corrects in turn."""
     behind: dict[UUID | None, frozenset[int]] = defaultdict(frozenset)
     if ids:
         answers = Answer.objects.filter(pk__in=ids)
         rows = set(answers.values_list("pk", "corrects", "citations__document"))
-        earlier = _documents_behind({corrects for _, corrects, _ in rows if corrects})
+        earlier = documents_behind({corrects for _, corrects, _ in rows if corrects})
         for pk, corrects, document in rows:
             behind[pk] |= earlier[corrects].union([document] if document else [])
     return behind

@@ -28,21 +28,30 @@ def record(actor: Named, action: Action, facts: Mapping[UUID, Iterable[Fact]]) -
 
 def record_all(actor: Named, facts: Facts) -> None:
     """Appends one event for each subject, covering the facts that were written about it."""
-    events = []
+    unlinked = []
     for action, by_subject in facts.items():
         for subject, its_facts in by_subject.items():
             salt = secrets.token_hex(16)
-            event = Event(actor=actor.ledger_name, action=action.name, subject=subject, salt=salt)
-            event.facts_hash = hash_facts(salt, its_facts)
-            events.append(event)
-    if not events:
+            unlinked.append((action.name, subject, salt, hash_facts(salt, its_facts)))
+    if not unlinked:
         return
 
     head = Head.objects.select_for_update().get(pk=1)
-    now = timezone.now()
-    for event in events:
-        event.number, event.at = head.number + 1, now
-        event.hash = hash_event(head.hash, event)
-        head.number, head.hash = event.number, event.hash
+    now, by, events = timezone.now(), actor.ledger_name, []
+    for name, subject, salt, facts_hash in unlinked:
+        head.number += 1
+        head.hash = hash_event(head.hash, head.number, now, by, name, subject, facts_hash)
+        events.append(
+            Event(
+                number=head.number,
+                at=now,
+                actor=by,
+                action=name,
+                subject=subject,
+                salt=salt,
+                facts_hash=facts_hash,
+                hash=head.hash,
+            )
+        )
     Event.objects.bulk_create(events)
     head.save()

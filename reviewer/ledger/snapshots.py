@@ -1,9 +1,12 @@
 """Settings may change, but only through an action: each change leaves a snapshot in the ledger."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from heapq import merge
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Protocol
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from reviewer.ledger import chain
 from reviewer.ledger.models import Event, Snapshot
@@ -25,14 +28,19 @@ def record_settings(actor: chain.Named, row: HasSettings) -> None:
     chain.record(actor, SETTINGS_CHANGED, {snapshot.id: [snapshot]})
 
 
-def unrecorded_settings(model: type[HasSettings], rows: Iterable[HasSettings]) -> Iterator[str]:
+def unrecorded_settings(model: type[HasSettings], rows: QuerySet[Any]) -> Iterator[str]:
+    """Walks the rows and their snapshots side by side, so it holds neither."""
     name = model.__name__
     # In the chain's order: ids follow the clocks of whichever machines wrote them.
     turn = Subquery(Event.objects.filter(subject=OuterRef("pk")).values("number")[:1])
-    snapshots = Snapshot.objects.filter(model=name).order_by(turn)
-    latest = dict(snapshots.values_list("row", "settings").iterator())
-    for row in rows:
-        if latest.pop(row.pk, None) != row.recorded_settings():
-            yield f"{name} {row.pk} has settings that the ledger did not record."
-    for pk in latest:
-        yield f"{name} {pk} was deleted."
+    snapshots = Snapshot.objects.filter(model=name).order_by("row", turn)
+    recorded = (
+        (pk, "recorded", x) for pk, x in snapshots.values_list("row", "settings").iterator()
+    )
+    present = ((x.pk, "present", x.recorded_settings()) for x in rows.order_by("pk").iterator(2000))
+    for pk, found in groupby(merge(recorded, present, key=itemgetter(0)), key=itemgetter(0)):
+        latest = {which: settings for _, which, settings in found}
+        if "present" not in latest:
+            yield f"{name} {pk} was deleted."
+        elif latest["present"] != latest.get("recorded"):
+            yield f"{name} {pk} has settings that the ledger did not record."

@@ -1,23 +1,47 @@
 """Recomputes the chain, and checks facts, files and state against it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from itertools import groupby
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from operator import itemgetter
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import connection, transaction
 
 from reviewer.ledger import registry, triggers
-from reviewer.ledger.hashing import hash_event, hash_facts
+from reviewer.ledger.hashing import hash_event, layout_of, start_digest
 from reviewer.ledger.models import GENESIS, Event, Head
+from reviewer.ledger.registry import Action
+from reviewer.ledger.rows import Unreadable, plain_rows
 from spans.facts import Fact
 
-BATCH = 500
+BATCH = 5000
+
+# Every cursor is read to its end, and a batch must never be found by scanning a whole table.
+_PLANNING = """
+    SET LOCAL cursor_tuple_fraction = 1; SET LOCAL random_page_cost = 1; SET LOCAL jit = off
+"""
+
+Fault = tuple[int, str]  # With the number of its event.
 
 
 class Altered(Exception):
     """Names the first record that differs from what the application wrote."""
+
+
+class Link(NamedTuple):
+    """An event, as plain values."""
+
+    number: int
+    at: datetime
+    actor: str
+    action: str
+    subject: str
+    salt: str
+    facts_hash: str
+    hash: str
 
 
 def verify(
@@ -25,27 +49,28 @@ def verify(
 ) -> Head:
     with _one_moment():
         head = Head.objects.filter(pk=1).first() or Head()
-        for fault in _faults(head, earlier_head, progress):
-            raise Altered(fault)
-        return head
+        try:
+            with closing(_faults(head, earlier_head, progress)) as faults:
+                fault = next(faults, None)
+        except Unreadable as error:
+            fault = str(error)
+    if fault:
+        raise Altered(fault)
+    return head
 
 
 def _faults(
     head: Head, earlier_head: str | None, progress: Callable[[int], object]
-) -> Iterator[str]:
-    last = Head()
+) -> Generator[str, None, None]:
+    last: Head | Link = Head()
     covered: Counter[type[Fact]] = Counter()
-    while events := list(Event.objects.filter(pk__gt=last.number).order_by("pk")[:BATCH]):
-        for event, facts in _with_facts(events):
-            if event.number != last.number + 1:
-                yield f"Event {last.number + 1} is missing."
-            if event.hash != hash_event(last.hash, event):
-                yield f"Event {event.number} was altered."
-            if event.facts_hash != hash_facts(event.salt, facts):
-                yield f"What event {event.pk} wrote was altered: {event.action} {event.subject}."
-            covered.update(map(type, facts))
-            last.number, last.hash = event.number, event.hash
-        progress(len(events))
+    for before, links in links_in_batches():
+        for _, fault in sorted(
+            [*broken_links(before, links), *_altered_facts(links, covered)], key=itemgetter(0)
+        ):
+            yield fault
+        last = links[-1]
+        progress(len(links))
 
     if (head.number, head.hash) != (last.number, last.hash):
         yield f"The chain ends at event {last.number}, but its head is not that event."
@@ -60,25 +85,57 @@ def _faults(
         yield f"The trigger {name} is missing. Run `claimdesk migrate` to put it back."
 
 
-def _with_facts(events: list[Event]) -> Iterator[tuple[Event, list[Fact]]]:
-    """Loads facts for the whole batch at once, but the bulky ones one event at a time."""
-    small: dict[tuple[str, UUID], list[Fact]] = {}
-    for name, group in groupby(sorted(events, key=lambda e: e.action), key=lambda e: e.action):
-        if name in registry.actions and not registry.actions[name].bulky:
-            small |= _load_facts(name, [event.subject for event in group])
-    for event in events:
-        bulky = event.action in registry.actions and registry.actions[event.action].bulky
-        facts = _load_facts(event.action, [event.subject]) if bulky else small
-        yield event, facts.get((event.action, event.subject), [])
+def links_in_batches() -> Iterator[tuple[Head, list[Link]]]:
+    """Each with the end of the chain before it."""
+    before, events = Head(), Event.objects.order_by("pk")
+    while links := list(map(Link._make, plain_rows(events[:BATCH], Link._fields))):
+        yield before, links
+        before = Head(number=links[-1].number, hash=links[-1].hash)
+        events = Event.objects.filter(pk__gt=before.number).order_by("pk")
 
 
-def _load_facts(action: str, subjects: list[UUID]) -> dict[tuple[str, UUID], list[Fact]]:
-    facts = defaultdict(list)
-    for covers in registry.actions[action].covers:
-        rows = covers.model._default_manager.filter(covers.only)
-        for fact in rows.filter(**{f"{covers.column}__in": subjects}):
-            facts[action, getattr(fact, covers.column)].append(fact)
-    return facts
+def broken_links(before: Head, links: list[Link]) -> Iterator[Fault]:
+    previous = before.hash
+    for expected, link in enumerate(links, before.number + 1):
+        number, at, actor, action, subject, _, facts_hash, its_hash = link
+        if number < expected:
+            yield number, f"Event {number} was inserted."
+        elif number > expected:
+            yield expected, f"Event {expected} is missing."
+        elif its_hash != hash_event(previous, number, at, actor, action, subject, facts_hash):
+            yield number, f"Event {number} was altered."
+        previous = its_hash
+
+
+def _altered_facts(links: list[Link], covered: Counter[type[Fact]]) -> Iterator[Fault]:
+    by_action = defaultdict(list)
+    for link in links:
+        by_action[link.action].append(link)
+    for name, its_links in by_action.items():
+        action = registry.actions.get(name) or Action(name, covers=())
+        for some in ([link] for link in its_links) if action.bulky else [its_links]:
+            for link, found in zip(some, _hashes_of_facts(action, some, covered), strict=True):
+                if found != link.facts_hash:
+                    what = f"What event {link.number} wrote"
+                    yield link.number, f"{what} was altered: {name} {link.subject}."
+
+
+def _hashes_of_facts(action: Action, links: list[Link], covered: Counter[type[Fact]]) -> list[str]:
+    """Rows stream past into their events' digests, so that none is kept."""
+    digests = [start_digest(link.salt) for link in links]
+    by_subject = {link.subject: digest for link, digest in zip(links, digests, strict=True)}
+    events = Event.objects.filter(action=action.name, pk__range=(links[0].number, links[-1].number))
+    for covers in sorted(action.covers, key=lambda covers: layout_of(covers.model).label):
+        layout, count = layout_of(covers.model), 0
+        subject_at = layout.columns.index(covers.column)
+        rows = covers.model._default_manager.filter(
+            covers.only, **{f"{covers.column}__in": events.values("subject")}
+        )
+        for row in plain_rows(rows.order_by("pk"), layout.columns):
+            by_subject[row[subject_at]].update(layout.encode(row))
+            count += 1
+        covered[covers.model] += count
+    return [digest.hexdigest() for digest in digests]
 
 
 def _first_uncovered(model: type[Fact]) -> UUID | None:
@@ -99,6 +156,7 @@ def _one_moment() -> Iterator[None]:
     elif connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            cursor.execute(_PLANNING)
             yield
     else:
         with connection.cursor() as cursor:

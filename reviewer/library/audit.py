@@ -41,13 +41,13 @@ def originals_are_intact() -> Iterator[str]:
 def every_version_can_be_found() -> Iterator[str]:
     """The gate relies on the index to recognise a passage."""
     read = Version.objects.filter(extraction__error="").select_related("document")
-    for version in read.exclude(pk__in=SearchEntry.objects.values("version")):
+    for version in read.exclude(pk__in=SearchEntry.objects.values("version")).iterator():
         yield f"The search index of {version.document.key}, version {version.number}, is missing."
 
 
 @state_check
 def access_is_as_recorded() -> Iterator[str]:
-    yield from unrecorded_settings(Document, Document.objects.iterator())
-    for readership in Readership.objects.prefetch_related("groups"):
+    yield from unrecorded_settings(Document, Document.objects.all())
+    for readership in Readership.objects.prefetch_related("groups").iterator(2000):
         if {group.name for group in readership.groups.all()} != set(readership.key.split(",")):
             yield f"The groups of the readership {readership.key!r} were altered."

@@ -1,83 +1,137 @@
 """Checking that the state of answers, claims and the queue follows from the facts."""
 
-from collections.abc import Iterator
-from uuid import UUID
+from collections.abc import Iterator, Sequence
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Q
 
-from reviewer.accounts.models import Risk
 from reviewer.accounts.risk_rules import rank
-from reviewer.answers.dossier import Dossier, load_dossiers
-from reviewer.answers.models import Answer, Audience, Claim
+from reviewer.answers.audiences import needed_readerships
+from reviewer.answers.dossier import Dossier
+from reviewer.answers.models import Answer, Audience, Citation, Claim, Violation
 from reviewer.answers.status import answer_status
 from reviewer.ledger.registry import state_check
+from reviewer.ledger.rows import plain_rows
 from reviewer.review import events  # noqa: F401 - declares them.
-from reviewer.review.dockets import Docket, in_batches, load_docket
-from reviewer.review.models import Checkpoint, Retirement, RiskRaise, SignOff
+from reviewer.review.dockets import Docket
+from reviewer.review.models import (
+    ON_REQUEST,
+    Assessment,
+    Assignment,
+    Checkpoint,
+    LoosePassage,
+    Retirement,
+    RiskRaise,
+    SignOff,
+)
 from reviewer.review.outcome import outcomes_of
+from reviewer.review.replay import Stretch, light_docket, stretches
 from reviewer.review.slots import copied, owed_slots, with_chosen
 from reviewer.support.result import Verdict
+from spans.models import Document
 
 
 @state_check
 def state_follows_from_facts() -> Iterator[str]:
-    for pk in Answer.objects.filter(state=None).values_list("pk", flat=True):
+    if pk := Answer.objects.filter(state=None).values_list("pk", flat=True).first():
         yield f"The status of answer {pk} is missing."
-    for pk in Claim.objects.filter(standing=None).values_list("pk", flat=True):
+    elif pk := Claim.objects.filter(standing=None).values_list("pk", flat=True).first():
         yield f"The state of claim {pk} is missing."
-    for ids in in_batches(Answer.objects.all()):
-        answers = list(Answer.objects.filter(pk__in=ids).select_related("state__audience"))
-        yield from _wrong_copies(answers, ids)
-        yield from _wrong_doubts(ids)
-        docket = load_docket(load_dossiers(answers))
-        for dossier in docket.dossiers:
-            yield from _wrong_outcomes(dossier, docket)
+    else:
+        for stretch in stretches():
+            yield from _faults_in(stretch)
 
 
-def _wrong_copies(answers: list[Answer], ids: list[UUID]) -> Iterator[str]:
+@state_check
+def loose_passages_can_be_matched() -> Iterator[str]:
+    """Without its marks, a passage would never be tied to the document that later holds it."""
+    misquoted = Q(violation__in=[Violation.QUOTE_MISMATCH, Violation.AMBIGUOUS_QUOTE])
+    unmarked = Citation.objects.filter(
+        Q(start__isnull=False) | misquoted,
+        ~Exists(Citation.objects.filter(replaces_id=OuterRef("pk"))),
+        ~Exists(LoosePassage.objects.filter(source=OuterRef("source"))),
+        source__isnull=False,
+        document=None,
+        decision_id=None,
+    )
+    if pk := unmarked.values_list("answer", flat=True).order_by("answer").first():
+        yield f"A passage sent with answer {pk} can no longer be matched."
+
+
+def _faults_in(stretch: Stretch) -> Iterator[str]:
+    docket = light_docket(stretch)
+    yield from _wrong_copies(docket.dossiers, stretch)
+    yield from _wrong_doubts(docket.dossiers, stretch)
+    for dossier in docket.dossiers:
+        yield from _wrong_outcomes(dossier, docket)
+    for claim_id in docket.slots:  # Those that are left name another answer's claim.
+        yield f"The place of claim {claim_id} in the queue was altered."
+    yield from _wrong_audiences(docket.dossiers)
+
+
+def _wrong_copies(dossiers: Sequence[Dossier], stretch: Stretch) -> Iterator[str]:
     """An answer's state repeats some facts, so that no action has to look for them."""
-    latest = Checkpoint.objects.filter(answer=OuterRef("answer")).order_by("-number")
-    last_ones = Checkpoint.objects.filter(answer__in=ids, pk=Subquery(latest.values("pk")[:1]))
-    checkpoints = {each.answer_id: each for each in last_ones}
-    signed = dict(SignOff.objects.filter(answer__in=ids).values_list("pk", "decisions"))
-    retired = set(Retirement.objects.filter(answer__in=ids).values_list("answer", flat=True))
-    replaced = dict(Answer.objects.filter(corrects__in=ids).values_list("corrects", "pk"))
-    raises = RiskRaise.objects.filter(answer__in=ids).values_list("answer", "risk")
+    in_turn = stretch.of(Checkpoint).order_by("number")
+    columns = ["answer_id", "number", "holds", "outdated", "sign_off_id"]
+    checkpoints = {answer_id: rest for answer_id, *rest in plain_rows(in_turn, columns)}
+    signed = dict(plain_rows(stretch.of(SignOff), ["id", "decisions"]))
+    retired = {answer_id for (answer_id,) in plain_rows(stretch.of(Retirement), ["answer_id"])}
+    replaced = dict(plain_rows(stretch.of(Answer, "corrects"), ["corrects_id", "id"]))
+    raises = plain_rows(stretch.of(RiskRaise), ["answer_id", "risk"])
     raised = dict(sorted(raises, key=lambda row: rank(row[1])))
+    assigned = set(plain_rows(stretch.of(Assignment), ["answer_id", "assignee_id"]))
 
-    for answer in answers:
-        last = checkpoints.get(answer.id) or Checkpoint(number=0, holds=[""], outdated={})
-        facts = {
-            "checkpoints": last.number,
-            "is_released": not last.holds,
-            "outdated": last.outdated,
-            "sign_off_id": last.sign_off_id,
-            "signed_decisions": last.sign_off_id and signed.get(last.sign_off_id),
-            "is_retired": answer.id in retired,
-            "replaced_by_id": replaced.get(answer.id),
-            "risk": Risk(raised.get(answer.id, answer.risk)),
-        }
-        if any(getattr(answer.state, column) != value for column, value in facts.items()):
+    for dossier in dossiers:
+        answer, state = dossier.answer, dossier.answer.state
+        number, holds, outdated, sign_off_id = checkpoints.get(answer.id, (0, [""], {}, None))
+        if not (
+            state.checkpoints == number
+            and state.is_released == (not holds)
+            and state.outdated == outdated
+            and state.sign_off_id == sign_off_id
+            and state.signed_decisions == signed.get(sign_off_id)
+            and state.is_retired == (answer.id in retired)
+            and state.replaced_by_id == replaced.get(answer.id)
+            and state.risk == raised.get(answer.id, answer.risk)
+            and (state.assignee_id is None or (answer.id, state.assignee_id) in assigned)
+        ):
             yield f"The state of answer {answer.id} does not follow from its record."
 
 
-def _wrong_doubts(ids: list[UUID]) -> Iterator[str]:
-    claims = Claim.objects.filter(answer__in=ids).values_list("pk", flat=True)
-    doubted = set(claims.filter(assessment__verdict=Verdict.DOUBTFUL))
-    for pk in doubted.symmetric_difference(claims.filter(standing__is_doubted=True)):
-        yield f"The state of claim {pk} does not follow from its check."
+def _wrong_doubts(dossiers: Sequence[Dossier], stretch: Stretch) -> Iterator[str]:
+    doubtful = stretch.of(Assessment).filter(verdict=Verdict.DOUBTFUL)
+    doubted = {claim_id for (claim_id,) in plain_rows(doubtful, ["claim_id"])}
+    for claim in (entry.claim for dossier in dossiers for entry in dossier.entries):
+        if claim.standing.is_doubted != (claim.id in doubted):
+            yield f"The state of claim {claim.id} does not follow from its check."
 
 
 def _wrong_outcomes(dossier: Dossier, docket: Docket) -> Iterator[str]:
+    """Takes its claims' slots out of the docket."""
     answer, outcomes = dossier.answer, outcomes_of(dossier, docket.history)
     for entry, outcome in zip(dossier.entries, outcomes, strict=True):
-        claim, standing, slots = entry.claim, entry.claim.standing, docket.slots[entry.claim.id]
+        claim, standing = entry.claim, entry.claim.standing
         if (standing.state, standing.decision_id, standing.basis_id) != outcome.standing:
             yield f"The state of claim {claim.id} does not follow from its decisions."
-        owed = owed_slots(answer, claim, with_chosen(answer, outcome, slots))
-        if list(map(copied, slots)) != list(map(copied, owed)):
-            yield f"The place of claim {claim.id} in the queue was altered."
-    if answer.state.status != answer_status(answer, {outcome.state for outcome in outcomes}):
+        slots = docket.slots.pop(claim.id, [])
+        if slots or outcome.owed:
+            owed = owed_slots(answer, claim, with_chosen(answer, outcome, slots))
+            misfiled = any(slot.answer_id != answer.id for slot in slots)
+            if misfiled or list(map(copied, slots)) != list(map(copied, owed)):
+                yield f"The place of claim {claim.id} in the queue was altered."
+    status = answer_status(answer, {outcome.state for outcome in outcomes})
+    is_open = any(lane not in ON_REQUEST for outcome in outcomes for lane in outcome.owed)
+    if (answer.state.status, answer.state.is_open) != (status, is_open):
         yield f"The status of answer {answer.id} does not follow from its claims."
-    if answer.state.audience.key != Audience.key_for(dossier.readerships):
-        yield f"The audience of answer {answer.id} was altered."
+
+
+def _wrong_audiences(dossiers: Sequence[Dossier]) -> Iterator[str]:
+    cited = [dossier.document_ids for dossier in dossiers]
+    documents = Document.objects.filter(pk__in=set[int]().union(*cited))
+    readerships = dict(documents.values_list("pk", "readership"))
+    audiences = Audience.objects.filter(pk__in={x.answer.state.audience_id for x in dossiers})
+    keys = dict(audiences.values_list("pk", "key"))
+    for dossier, ids in zip(dossiers, cited, strict=True):
+        answer = dossier.answer
+        needed = needed_readerships(answer.reviewers_id, (readerships[pk] for pk in ids))
+        if keys[answer.state.audience_id] != Audience.key_for(needed):
+            yield f"The audience of answer {answer.id} was altered."

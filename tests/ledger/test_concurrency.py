@@ -36,9 +36,9 @@ def test_concurrent_uploads_of_a_new_key_are_numbered_in_turn():
     assert verify().number == Event.objects.count()
 
 
-def test_verify_reads_one_moment_and_holds_up_no_writer(history, helpdesk, reviewer):
+def test_verify_reads_one_moment_and_holds_up_no_writer(sent, helpdesk, reviewer):
     def write_meanwhile(events):
-        at_once(helpdesk.submit, lambda: reviewer.decide(history["claims"][2]))
+        at_once(helpdesk.submit, lambda: reviewer.decide(sent["claims"][2]))
 
     before = Event.objects.count()
     assert verify(progress=write_meanwhile).number == before

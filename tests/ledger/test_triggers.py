@@ -1,16 +1,10 @@
 import pytest
-from django.apps import apps
 from django.db import IntegrityError, connection, transaction
 
 from reviewer.ledger import triggers
+from reviewer.ledger.models import Event
 from reviewer.ledger.verification import verify
 
-FACTS = {
-    "spans": ["Version", "Extraction", "Content", "Page", "Span", "Voiding"],
-    "answers": ["Answer", "Source", "Claim", "Citation"],
-    "review": ["Decision", "Undo"],
-    "ledger": ["Snapshot", "Event"],
-}
 CHANGES = ["UPDATE {table} SET {pk} = {pk}", "DELETE FROM {table}"]
 OWN_CHANGE = {
     "sqlite": "INSERT OR REPLACE INTO {table} SELECT * FROM {table}",
@@ -20,8 +14,7 @@ OWN_CHANGE = {
 
 def test_the_database_refuses_every_change_to_every_fact(history):
     connection.check_constraints()  # PostgreSQL will not truncate while checks are deferred.
-    named = {apps.get_model(app, name) for app, names in FACTS.items() for name in names}
-    for model in named | set(triggers.fact_models()):
+    for model in [Event, *triggers.fact_models()]:
         assert model.objects.exists(), model
         for change in [*CHANGES, OWN_CHANGE[connection.vendor]]:
             with (

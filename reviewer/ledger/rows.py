@@ -1,0 +1,86 @@
+"""Reading a whole database quickly. Making model instances would take most of the time.
+
+Both databases give the same values: a UUID as its usual text, a moment in UTC, JSON parsed.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import make_dataclass
+from datetime import datetime
+from functools import cache
+from inspect import getmembers_static
+from itertools import starmap
+from typing import Any, TypeVar
+
+import orjson
+from django.db import connection, models
+from django.db.models import F, Func, QuerySet
+
+Row = Any  # A tuple, of as many values as there are columns.
+M = TypeVar("M", bound=models.Model)
+
+CHUNK = 2000
+
+_AS_TEXT = {
+    "postgresql": {"UUIDField": "{0}::text", "DateTimeField": "{0}::text"},
+    "sqlite": {
+        "UUIDField": (
+            "substr({0}, 1, 8) || '-' || substr({0}, 9, 4) || '-' || substr({0}, 13, 4)"
+            " || '-' || substr({0}, 17, 4) || '-' || substr({0}, 21)"
+        ),
+        "DateTimeField": "{0} || '+00:00'",
+    },
+}
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "DateTimeField": datetime.fromisoformat,
+    "JSONField": orjson.loads,
+}
+
+
+class Unreadable(Exception):
+    """SQLite lets any text into any column."""
+
+
+def plain_rows(rows: QuerySet[Any], columns: Sequence[str]) -> Iterator[Row]:
+    """Like `values_list(*columns).iterator()`, and several times as fast."""
+    kinds = [_kind(rows.model, column) for column in columns]
+    selected = rows.values_list(*map(_selected, columns, kinds))
+    parsers = [(at, _PARSERS[kind]) for at, kind in enumerate(kinds) if kind in _PARSERS]
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(*selected.query.sql_with_params())
+        while chunk := cursor.fetchmany(CHUNK):
+            try:
+                yield from _parsed(chunk, parsers) if parsers else chunk
+            except ValueError as error:
+                raise Unreadable(f"A value of a {rows.model.__name__} row: {error}") from error
+
+
+def stand_ins(rows: QuerySet[M], *columns: str) -> list[M]:
+    """Plain objects with only these columns, and the model's properties, for pure functions."""
+    return list(starmap(_stand_in(rows.model, columns), plain_rows(rows, columns)))
+
+
+@cache
+def _stand_in(model: type[models.Model], columns: tuple[str, ...]) -> Any:
+    properties = dict(getmembers_static(model, lambda member: isinstance(member, property)))
+    return make_dataclass(model.__name__, columns, namespace=properties, eq=False)
+
+
+def _kind(model: type[models.Model], column: str) -> str:
+    field: Any = model._meta.get_field(column)
+    while field.is_relation:
+        field = field.target_field
+    return str(field.get_internal_type())
+
+
+def _selected(column: str, kind: str) -> Func | str:
+    if template := _AS_TEXT[connection.vendor].get(kind):
+        template = template.format("%(expressions)s")
+        return Func(F(column), template=template, output_field=models.TextField())
+    return column
+
+
+def _parsed(chunk: list[Row], parsers: list[tuple[int, Callable[[str], object]]]) -> Iterator[Row]:
+    columns: list[Sequence[Any]] = list(zip(*chunk, strict=True))
+    for at, parse in parsers:
+        columns[at] = [None if text is None else parse(text) for text in columns[at]]
+    return zip(*columns, strict=True)
