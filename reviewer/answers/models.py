@@ -213,7 +213,7 @@ class AnswerState(Derived):
     risk = models.CharField(max_length=10, choices=Risk, help_text="With any later raise.")
     is_retired = models.BooleanField(default=False)
     replaced_by_id = models.UUIDField(null=True)
-    # As of its last checkpoint. Release reads none of the three, only the present.
+    # As of its last checkpoint. Release takes none of the three for the present.
     checkpoints = models.PositiveIntegerField(default=0)
     outdated = models.JSONField(default=dict, help_text="Freshness, by citation.")
     is_released = models.BooleanField(default=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import models
 
 from reviewer.accounts.models import Risk
-from reviewer.answers.dossier import Dossier
+from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.entitlement import Entitlements
 from reviewer.answers.status import State, Status
 from spans.freshness import Freshness
@@ -59,6 +59,8 @@ def _holds(dossier: Dossier, entitlements: Entitlements) -> Iterator[Hold]:
     for entry in dossier.entries:
         if entry.violations:
             yield Hold.VIOLATION
+        if _awaits_a_recount(dossier, entry):
+            yield Hold.NOT_FRESH
         for citation in entry.evidence:
             freshness, document = dossier.freshness(citation), dossier.document(citation)
             if freshness and not freshness.is_good:
@@ -67,3 +69,17 @@ def _holds(dossier: Dossier, entitlements: Entitlements) -> Iterator[Hold]:
                 yield Hold.OUTSIDE_LIBRARY
             if document and not entitlements.requester_may_read(answer, document):
                 yield Hold.NOT_ENTITLED
+
+
+def _awaits_a_recount(dossier: Dossier, entry: Entry) -> bool:
+    """Its other citations decide which votes count, and no job has yet seen them as they are."""
+    answer, basis_id = dossier.answer, entry.claim.standing.basis_id
+    if answer.state.is_retired or answer.is_blocked:
+        return False
+    return any(
+        freshness == Freshness.CHECKING
+        or freshness.is_outdated != (str(citation.id) in answer.state.outdated)
+        for citation in entry.citations
+        if citation.decision_id != basis_id and not citation.violation
+        if (freshness := dossier.freshness(citation))
+    )

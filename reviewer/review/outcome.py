@@ -1,6 +1,7 @@
 """The one function from an answer's facts to its claims' states and the reviews they are owed."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import permutations
 from typing import NamedTuple
 from uuid import UUID
 
@@ -9,6 +10,7 @@ from reviewer.answers.dossier import Dossier, Entry, breaches
 from reviewer.answers.models import Answer, Citation
 from reviewer.answers.status import State
 from reviewer.review.models import Decision, Lane, Verdict
+from spans.quotes import fold
 
 _SETTLED: dict[str, State] = {
     Verdict.ACCEPT: State.ACCEPTED,
@@ -48,12 +50,11 @@ def _outcome(answer: Answer, entry: Entry, history: Sequence[Decision]) -> Outco
         return Outcome(State.BLOCKED)
     counted, lapsed = _split(answer, entry, history)
     basis = lapsed[-1] if lapsed else None
-    escalated = Outcome(State.ESCALATED, counted, basis=basis, owed=(Lane.ESCALATED,))
-    if counted and counted[-1].verdict == Verdict.ESCALATE:
-        return escalated
+    needed = 2 if answer.state.risk == Risk.HIGH and not answer.is_declined else 1
+    if _needs_a_ruling(entry, _not_overruled(counted, history), on_one_evidence=needed > 1):
+        return Outcome(State.ESCALATED, counted, basis=basis, owed=(Lane.ESCALATED,))
 
     votes = [decision for decision in counted if decision.verdict != Verdict.ESCALATE]
-    needed = 2 if answer.state.risk == Risk.HIGH and not answer.is_declined else 1
     if (missing := needed - len(votes)) > 0:
         if lapsed or _is_outdated(answer, entry.cited):
             had_settled = basis and (len(lapsed) >= needed or basis.lane == Lane.ESCALATED)
@@ -62,9 +63,6 @@ def _outcome(answer: Answer, entry: Entry, history: Sequence[Decision]) -> Outco
         return _awaiting(answer, entry, missing)._replace(counted=counted)
 
     last = votes[-1]
-    positions = {_position(entry, vote) if needed > 1 else vote.verdict for vote in votes}
-    if last.lane != Lane.ESCALATED and len(positions) > 1:
-        return escalated
     basis = last if last.verdict in _APPROVALS else basis
     return Outcome(_SETTLED[last.verdict], counted, last, basis)
 
@@ -104,10 +102,31 @@ def _is_outdated(answer: Answer, citations: Sequence[Citation]) -> bool:
     return bool(outdated) and any(str(citation.id) in outdated for citation in citations)
 
 
-def _position(entry: Entry, vote: Decision) -> Hashable:
-    """Two people who accept on different evidence have not checked the same thing."""
-    evidence = _evidence(entry, vote) if vote.verdict == Verdict.ACCEPT else []
-    return vote.verdict, frozenset(citation.place for citation in evidence)
+def _not_overruled(counted: list[Decision], history: Sequence[Decision]) -> list[Decision]:
+    rulings = (x.number for x in history if x.lane == Lane.ESCALATED and not x.is_undone)
+    last_ruling = max(rulings, default=0)
+    return [decision for decision in counted if decision.number >= last_ruling]
+
+
+def _needs_a_ruling(entry: Entry, decisions: list[Decision], *, on_one_evidence: bool) -> bool:
+    verdicts = {decision.verdict for decision in decisions}
+    if Verdict.ESCALATE in verdicts or len(verdicts) > 1:
+        return True
+    if not (on_one_evidence and Verdict.ACCEPT in verdicts):
+        return False
+    # Two people who accept on different evidence have not checked the same thing.
+    return any(
+        not any(_is_same_passage(citation, each) for each in other)
+        for one, other in permutations((_evidence(entry, vote) for vote in decisions), 2)
+        for citation in one
+    )
+
+
+def _is_same_passage(one: Citation, other: Citation) -> bool:
+    """An edit elsewhere in its document may come between two reviews."""
+    if one.version_id == other.version_id:
+        return one.place == other.place
+    return one.document_id == other.document_id and fold(one.quote) == fold(other.quote)
 
 
 def _failed_first_review(outcome: Outcome) -> bool:

@@ -122,8 +122,10 @@ def _save(matches: dict[UUID | None, Citation]) -> None:
         entry.citations = [matches.get(each.id, each) for each in entry.citations]
     Citation.objects.bulk_create(saved)
     read_library(docket.dossiers, timezone.now())
-    still_loose = _loose_sources(docket.dossiers)
-    LoosePassage.objects.filter(source__in={c.source_id for c in saved} - still_loose).delete()
+    found, still_loose = {c.source_id for c in saved}, _loose_sources(docket.dossiers)
+    LoosePassage.objects.filter(source__in=found - still_loose).delete()
+    for pk in found & still_loose:  # A decision has copied its citation meanwhile.
+        outbox.enqueue(match_sources, first=str(pk), last=str(pk))
     # Whoever has one open may no longer be allowed to see it, and must not keep it from others.
     open_now = Slot.objects.filter(answer__in=[each.answer.id for each in docket.dossiers])
     open_now.update(expires_at=None, holder=None)
