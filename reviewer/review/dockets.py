@@ -60,6 +60,6 @@ def load_docket(dossiers: Sequence[Dossier], *, lock: bool = False) -> Docket:
     return docket
 
 
-def in_batches(answers: QuerySet[Answer]) -> Iterator[list[UUID]]:
-    ids = list(answers.order_by("pk").values_list("pk", flat=True))
+def in_batches(answers: QuerySet[Answer] | set[UUID]) -> Iterator[list[UUID]]:
+    ids = sorted(answers if isinstance(answers, set) else answers.values_list("pk", flat=True))
     return (ids[at : at + BATCH] for at in range(0, len(ids), BATCH))

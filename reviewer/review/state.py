@@ -1,6 +1,8 @@
 """Writing down what follows from the facts: states, statuses, the queue's slots, checkpoints."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
@@ -41,10 +43,10 @@ def restate(
     chain.record_all(actor, {**(facts or {}), **save_checkpoints(checkpoints)})
 
 
-def restate_all(answers: QuerySet[Answer]) -> None:
+def restate_all(answers: QuerySet[Answer] | set[UUID]) -> None:
     """For jobs, after something outside the answers has changed."""
     for ids in in_batches(answers):
-        with transaction.atomic():
+        with _collector_paused(), transaction.atomic():
             restate(OPERATOR, lock_answers(ids))
 
 
@@ -97,3 +99,13 @@ def _save(model: type[AnswerState | ClaimState], rows: Sequence[AnswerState | Cl
     )
     for row in changed:
         row.mark_saved()
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch's rows all live until its end, and searching them for garbage took a third of it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
