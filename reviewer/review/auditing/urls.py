@@ -4,8 +4,9 @@ from reviewer.review.auditing import views
 
 app_name = "auditing"
 urlpatterns = [
-    path("audit/", views.unbuilt, name="ledger"),
-    path("audit/releasable/", views.unbuilt, name="releasable"),
-    path("audit/answers/<uuid:answer_id>/", views.unbuilt, name="timeline"),
-    path("audit/answers/<uuid:answer_id>/evidence/", views.unbuilt, name="evidence"),
+    path("audit/", views.ledger, name="ledger"),
+    path("audit/verification/", views.verification, name="verification"),
+    path("audit/releasable/", views.releasable, name="releasable"),
+    path("audit/answers/<uuid:answer_id>/", views.timeline, name="timeline"),
+    path("audit/answers/<uuid:answer_id>/evidence/", views.evidence, name="evidence"),
 ]

@@ -1,0 +1,61 @@
+"""The evidence file: all about one answer, in a page that needs no server."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from django.conf import settings
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+
+from reviewer.answers.access import visible_answers
+from reviewer.review.auditing.record import Record
+from reviewer.review.auditing.search import current_head, present
+from reviewer.review.auditing.timeline import timeline_of
+from reviewer.review.exhibits import Exhibit, lay_out
+
+# The page repeats this, since a saved file has no headers.
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
+AT_ONCE = 30  # Citations to a query: with all that governs them, SQLite takes no more.
+
+
+def evidence_file(record: Record) -> HttpResponse:
+    dossier, viewer = record.dossier, record.viewer
+    timeline, exhibits = timeline_of(record), list(_laid_out(record))
+    claims = [
+        {
+            "entry": entry,
+            "exhibits": [each for each in exhibits if each.citation.claim_id == entry.claim.id],
+            "decisions": [
+                each
+                for each in timeline.happenings
+                if each.claim == entry.claim.id and each.kind in ("decision", "undo")
+            ],
+        }
+        for entry in dossier.entries
+    ]
+    answer = dossier.answer
+    own = visible_answers(viewer).filter(pk__in=[answer.id, answer.state.replaced_by_id])
+    context = {
+        "policy": POLICY,
+        "site": settings.PUBLIC_URL,
+        "is_file": True,
+        "record": record,
+        "answer": answer,
+        "claims": claims,
+        "happenings": timeline.happenings,
+        "events": present(viewer, timeline.events, own),
+        "head": current_head(),  # Read last, so that it covers every event above.
+    }
+    return HttpResponse(
+        render_to_string("auditing/evidence.html", context),
+        headers={
+            "Content-Disposition": f'attachment; filename="evidence-{answer.id}.html"',
+            "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'; sandbox",
+        },
+    )
+
+
+def _laid_out(record: Record) -> Iterator[Exhibit]:
+    citations = (c for c in record.dossier.citations if c.decision_id not in record.hidden)
+    while batch := list(islice(citations, AT_ONCE)):
+        yield from lay_out(record.dossier, "", batch)  # With no claim, nothing is suggested.
