@@ -38,7 +38,7 @@ def get_timeline(request: TokenRequest, answer_id: UUID) -> TimelineOut:
     return TimelineOut(
         releasable=record.release.releasable,
         periods=record.periods,
-        entries=timeline_of(record).happenings,
+        entries=timeline_of(record),
         is_complete=not record.hidden,
     )
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reviewer.answers.release import Hold
-from reviewer.answers.status import Status
 from reviewer.review.auditing.happenings import Found, Happening, Shown, given
 from reviewer.review.auditing.passages import passage_of
 from reviewer.review.auditing.record import Record
@@ -50,12 +49,13 @@ def _standing(record: Record, before: Checkpoint, checkpoint: Checkpoint) -> Hap
 
 def _voided(record: Record, before: Checkpoint, checkpoint: Checkpoint) -> Happening:
     signer = next((x.name for x in record.sign_offs if x.id == before.sign_off_id), "a lead")
-    cause = "A cited passage changed." if checkpoint.status == Status.STALE else None
+    undos = (each.undo for each in record.decisions if each.is_undone)
+    is_by_undo = any(undo.undone_at == checkpoint.at for undo in undos)
     return Happening(
         kind="sign_off_voided",
         at=checkpoint.at,
         title=f"The sign-off of {signer} was voided",
         by=SYSTEM,
-        details={"Reason": cause or "The decisions that it covered no longer stand as they did."},
+        details={"Reason": "A decision was undone." if is_by_undo else "A cited source changed."},
         tone="warn",
     )

@@ -4,30 +4,33 @@ from collections.abc import Iterator
 from itertools import islice
 
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 
 from reviewer.answers.access import visible_answers
+from reviewer.ledger.models import Event
 from reviewer.review.auditing.record import Record
 from reviewer.review.auditing.search import current_head, present
+from reviewer.review.auditing.subjects import subjects_about
 from reviewer.review.auditing.timeline import timeline_of
 from reviewer.review.exhibits import Exhibit, lay_out
 
 # The page repeats this, since a saved file has no headers.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
-AT_ONCE = 30  # Citations to a query: with all that governs them, SQLite takes no more.
+AT_ONCE = 15  # Citations to a query: with all that governs them, SQLite takes no more.
 
 
 def evidence_file(record: Record) -> HttpResponse:
     dossier, viewer = record.dossier, record.viewer
-    timeline, exhibits = timeline_of(record), list(_laid_out(record))
+    happenings, exhibits = timeline_of(record), list(_laid_out(record))
     claims = [
         {
             "entry": entry,
             "exhibits": [each for each in exhibits if each.citation.claim_id == entry.claim.id],
             "decisions": [
                 each
-                for each in timeline.happenings
+                for each in happenings
                 if each.claim == entry.claim.id and each.kind in ("decision", "undo")
             ],
         }
@@ -35,6 +38,8 @@ def evidence_file(record: Record) -> HttpResponse:
     ]
     answer = dossier.answer
     own = visible_answers(viewer).filter(pk__in=[answer.id, answer.state.replaced_by_id])
+    numbers = [each.event for each in happenings]
+    events = Event.objects.filter(Q(number__in=numbers) | Q(subject__in=subjects_about(answer.id)))
     context = {
         "policy": POLICY,
         "site": settings.PUBLIC_URL,
@@ -42,8 +47,8 @@ def evidence_file(record: Record) -> HttpResponse:
         "record": record,
         "answer": answer,
         "claims": claims,
-        "happenings": timeline.happenings,
-        "events": present(viewer, timeline.events, own),
+        "happenings": happenings,
+        "events": present(viewer, list(events.order_by("number")), own),
         "head": current_head(),  # Read last, so that it covers every event above.
     }
     return HttpResponse(
@@ -56,6 +61,6 @@ def evidence_file(record: Record) -> HttpResponse:
 
 
 def _laid_out(record: Record) -> Iterator[Exhibit]:
-    citations = (c for c in record.dossier.citations if c.decision_id not in record.hidden)
+    citations = (c for c in record.dossier.citations if str(c.id) in record.exhibits)
     while batch := list(islice(citations, AT_ONCE)):
         yield from lay_out(record.dossier, "", batch)  # With no claim, nothing is suggested.

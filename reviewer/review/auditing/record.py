@@ -57,8 +57,17 @@ class Record:
         """By citation. Also those that a later match has replaced, since they were shown."""
         present = self.dossier.citations
         replaced = Citation.objects.filter(pk__in=[c.replaces_id for c in present if c.replaces_id])
-        citations = [c for c in (*replaced, *present) if c.decision_id not in self.hidden]
+        # Not what a hidden decision attached, nor what belongs to an evaluation case.
+        attachers = {None, *(each.id for each in self.decisions)} - self.hidden
+        citations = [c for c in (*replaced, *present) if c.decision_id in attachers]
         return {str(each.citation.id): each for each in label(self.dossier, citations)}
+
+    @cached_property
+    def shown(self) -> dict[str, Exhibit]:
+        """A kept decision was shown the citations of an answer that this one corrects."""
+        named = {x["citation"] for each in self.decisions if each.carried_from_id for x in each.shown}
+        earlier = label(self.dossier, list(Citation.objects.filter(pk__in=named)))
+        return {str(each.citation.id): each for each in earlier} | self.exhibits
 
     def claim_name(self, claim_id: UUID) -> str:
         number = self.dossier.entry(claim_id).claim.number

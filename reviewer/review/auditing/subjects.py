@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -12,16 +13,14 @@ from pydantic import BaseModel
 
 from reviewer.accounts.actors import readable_documents
 from reviewer.accounts.models import Person
-from reviewer.answers.audit import ANSWER_SUBMITTED
-from reviewer.answers.models import Answer, Citation
+from reviewer.answers.models import Answer
+from reviewer.ledger import registry
 from reviewer.ledger.models import Event
 from reviewer.ledger.snapshots import SETTINGS_CHANGED
 from reviewer.library import audit as library
 from reviewer.library.access import readable_versions
 from reviewer.library.links import version_path
-from reviewer.review import events as review
 from reviewer.review.auditing.settings_changes import describe_snapshots
-from reviewer.review.models import Assignment, Checkpoint, Decision, RiskRaise, SignOff
 from spans.models import Comparison
 
 
@@ -36,28 +35,36 @@ class Trail(NamedTuple):
     """The rows that lead from an event's subject to answers, and back."""
 
     model: type[Model]
-    subject: str = "id"
-    answer: str = "answer"
+    subject: str
+    answer: str
 
     def among(self, **lookups: Any) -> QuerySet[Any]:
         return self.model._default_manager.filter(**lookups)
 
 
-_TRAILS = {
-    Trail(Answer, answer="id"): (ANSWER_SUBMITTED, review.ANSWER_RETIRED),
-    Trail(Decision): (review.CLAIM_DECIDED, review.DECISION_UNDONE),
-    Trail(Citation): (review.PASSAGE_MATCHED,),
-    Trail(Checkpoint, "batch"): (review.ANSWERS_RESTATED,),
-    Trail(Assignment): (review.ANSWER_ASSIGNED,),
-    Trail(SignOff): (review.ANSWER_SIGNED,),
-    Trail(RiskRaise): (review.RISK_RAISED,),
-}
 _ABOUT_VERSIONS = (library.VERSION_UPLOADED, library.VERSION_INDEXED, library.VERSION_VOIDED)
+
+
+@cache
+def _trails() -> dict[str, Trail]:
+    """By action. Read from what each covers, since apps above this one declare some."""
+    trails = {}
+    for name, action in registry.actions.items():
+        model, subject = action.covers[0].model, action.covers[0].column
+        fields = {field.name for field in model._meta.fields}
+        if model is Answer:
+            trails[name] = Trail(model, subject, "id")
+        elif "answer" in fields:
+            trails[name] = Trail(model, subject, "answer")
+        elif "decision" in fields:
+            trails[name] = Trail(model, subject, "decision__answer")
+    return trails
 
 
 def subjects_about(answer_id: UUID) -> list[UUID]:
     """Those of all the answer's own events, and of its correction's arrival."""
-    found = (t.among(**{t.answer: answer_id}).values_list(t.subject) for t in _TRAILS)
+    trails = dict.fromkeys(_trails().values())
+    found = (t.among(**{t.answer: answer_id}).values_list(t.subject) for t in trails)
     correction = Answer.objects.filter(corrects=answer_id).values_list("id")
     return [subject for (subject,) in correction.union(*found)]
 
@@ -81,13 +88,14 @@ def describe(
 
 def _answers(ids: Mapping[str, set[UUID]], answers: QuerySet[Answer]) -> Iterator[Subject]:
     found = []
-    for trail, actions in _TRAILS.items():
-        rows = trail.among(
-            **{f"{trail.subject}__in": set().union(*(ids[action.name] for action in actions))}
-        ).filter(Exists(answers.filter(pk=OuterRef(trail.answer))))
+    for action in ids.keys() & _trails().keys():
+        trail = _trails()[action]
+        rows = trail.among(**{f"{trail.subject}__in": ids[action]})
+        rows = rows.filter(Exists(answers.filter(pk=OuterRef(trail.answer))))
         # One event may restate hundreds of answers. PostgreSQL has no minimum of UUIDs.
         first = Min(Cast(trail.answer, CharField()))
-        found += rows.values_list(trail.subject).annotate(first=first, count=Count("*"))
+        count = Count(trail.answer, distinct=True)
+        found += rows.values_list(trail.subject).annotate(first=first, count=count)
     named = Answer.objects.filter(pk__in={first for _, first, _ in found})
     questions = dict(named.values_list("pk", "question"))
     for subject, first, count in found:

@@ -64,7 +64,7 @@ def timeline(request: SignedInRequest, answer_id: UUID) -> HttpResponse:
         "record": record,
         "answer": record.dossier.answer,
         "release": record.release,
-        "happenings": timeline_of(record).happenings,
+        "happenings": timeline_of(record),
     }
     return render(request, "auditing/timeline.html", context)
 

@@ -15,6 +15,10 @@ SYSTEM = "Claimdesk"
 
 _KINDS = {
     "answer.submitted": "Answer arrived",
+    "answer.corrected": "Corrected answer issued",
+    "claims.checked": "Support checked",
+    "case.amended": "Evaluation case amended",
+    "decision.carried": "Decision kept in a correction",
     "claim.decided": "Claim decided",
     "decision.undone": "Decision undone",
     "answer.assigned": "Assignment changed",

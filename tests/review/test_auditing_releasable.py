@@ -1,0 +1,112 @@
+from datetime import timedelta
+
+import pytest
+
+from reviewer.jobs import outbox
+from tests import workspace
+from tests.review.auditing import (
+    approve,
+    go_back,
+    lower_the_fare,
+    page,
+    queries,
+    real_now,
+    sign,
+    undo,
+)
+from tests.workspace import claim, expect
+
+
+@pytest.fixture
+def auditor(db):
+    return workspace.person("auditor", "auditor")
+
+
+def listed(person, days_ago=0, **query):
+    day = (real_now() - timedelta(days=days_ago)).date()
+    return expect(200, person.get("/releasable", day=day, **query))
+
+
+def approvals(person, days_ago=0):
+    """Who approved on which version, for each period of each answer."""
+    return [
+        ([x["by"] for x in each["approvals"]], [x["version"] for x in each["evidence"]])
+        for answer in listed(person, days_ago)["results"]
+        for period in answer["periods"]
+        for each in period["claims"]
+    ]
+
+
+def test_each_day_has_the_approvers_and_text_of_its_time(
+    helpdesk, reviewer, teammate, auditor, monkeypatch
+):
+    go_back(monkeypatch, 9)
+    answer = helpdesk.submit()
+    go_back(monkeypatch, 8)
+    approve(answer, reviewer)
+    go_back(monkeypatch, 6)
+    lower_the_fare(indexed=False)
+    go_back(monkeypatch, 4)  # The job runs two days late.
+    outbox.run_due()
+    (again,) = approve(answer, teammate)
+    go_back(monkeypatch, 2)
+    undo(teammate, again)
+    approve(answer, reviewer)
+    go_back(monkeypatch, 0)
+
+    old, new, newest = (["reviewer"], [1]), (["teammate"], [2]), (["reviewer"], [2])
+    expected = [[], [old], [old], [old], [], [new], [new], [new, newest], [newest], [newest]]
+    assert [approvals(auditor, days) for days in range(9, -1, -1)] == expected
+
+
+def test_a_signed_answer_names_both_reviewers_and_the_signer(
+    helpdesk, reviewer, teammate, lead, auditor
+):
+    answer = helpdesk.submit(risk="high")
+    approve(answer, reviewer, teammate)
+    assert approvals(auditor) == []
+    sign(lead, answer)
+    assert approvals(auditor) == [(["reviewer", "teammate"], [1])]
+    assert "Signed off by <bdi>lead</bdi>" in page(auditor, "/audit/releasable/")
+
+
+def test_a_later_review_is_not_credited_to_an_earlier_day(travel, reviewer, auditor, monkeypatch):
+    go_back(monkeypatch, 2)
+    answer = workspace.assistant("finder", risk="low").submit(claim(), claim("Fly."))
+    go_back(monkeypatch, 0)
+    reviewer.decide(answer["claims"][0])
+    assert approvals(auditor, 1) == [([], [1]), ([], [1])]
+    assert approvals(auditor) == [(["reviewer"], [1]), ([], [1])]
+    assert "1 of 2 not reviewed" in page(auditor, "/audit/releasable/")
+
+
+def test_groups_and_the_chosen_assistant_narrow_it(helpdesk, observed, reviewer, auditor, stranger):
+    answers = helpdesk.submit(), observed.submit()
+    for answer in answers:
+        approve(answer, reviewer)
+    assert [x["id"] for x in listed(auditor, assistant="helpdesk")["results"]] == [answers[0]["id"]]
+    assert listed(stranger)["results"] == []
+
+
+def test_it_tells_no_verdict_to_a_lead_who_may_yet_decide(helpdesk, reviewer, lead, auditor):
+    undo(reviewer, *approve(helpdesk.submit(), reviewer))
+    assert (listed(lead)["results"], listed(lead)["withheld"]) == ([], 1)
+    assert approvals(auditor) == [(["reviewer"], [1])]
+
+
+@pytest.mark.parametrize("query", [{"day": "9999-12-31"}, {"day": "0001-01-01"}, {"cursor": "x"}])
+def test_bad_input_is_refused(auditor, query):
+    expect(422, auditor.get("/releasable", **query))
+    assert 'role="alert"' in page(auditor, "/audit/releasable/", 422, **query)
+
+
+def test_it_is_paged_at_a_constant_cost(helpdesk, reviewer, auditor, monkeypatch):
+    approve(helpdesk.submit(), reviewer)
+    few = queries(auditor, "/audit/releasable/")
+    for _ in range(4):
+        approve(helpdesk.submit(claim(), claim("Fly.")), reviewer)
+    assert queries(auditor, "/audit/releasable/") == few
+    monkeypatch.setattr("reviewer.paging.PAGE_SIZE", 3)
+    first = listed(auditor)
+    rest = listed(auditor, cursor=first["next_cursor"])
+    assert len({x["id"] for x in first["results"] + rest["results"]}) == 5
