@@ -63,7 +63,9 @@ def save_checkpoints(taken: Sequence[Taken]) -> chain.Facts:
 def held_since(dossier: Dossier) -> datetime:
     """Release stops when a version takes effect, though a job notices only afterwards."""
     moments = [dossier.as_of, dossier.answer.expires_at or dossier.as_of]
-    for citation in (citation for entry in dossier.entries for citation in entry.evidence):
+    # An undo can bring back evidence that went stale long ago. The release did not stand on it.
+    known = dossier.answer.state.saved.get("outdated", {})
+    for citation in (c for e in dossier.entries for c in e.evidence if str(c.id) not in known):
         freshness = dossier.freshness(citation)
         if citation.document_id and freshness and not freshness.is_good:
             moments.append(dossier.timelines[citation.document_id].changed_at(dossier.as_of))
