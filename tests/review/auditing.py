@@ -7,6 +7,7 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from reviewer.jobs import outbox
 from reviewer.review.answering.signing import fingerprint, sign_off
 from reviewer.review.dockets import lock_answer
 from tests import workspace
@@ -20,6 +21,7 @@ def go_back(monkeypatch, days):
 
 
 def approve(answer, *people):
+    outbox.run_due()  # The support check, which would otherwise run amid a later revision.
     return [person.decide(claim) for claim in answer["claims"] for person in people]
 
 

@@ -102,7 +102,9 @@ def test_bad_filters_are_refused_and_kept(auditor, query):
 
 def test_nothing_of_other_groups_is_named(auditor):
     workspace.document("merger", "We buy Initech.", groups=["board"])
-    sender = workspace.assistant("dealbot", reviewers="board", groups=["board"], user_groups=["board"])
+    sender = workspace.assistant(
+        "dealbot", reviewers="board", groups=["board"], user_groups=["board"]
+    )
     sender.submit(claim("We buy.", quoting("We buy Initech.", "merger")), question="Takeover?")
     workspace.document("merger", "We sell Initech.", groups=["board"])
     insider = workspace.person("insider", "auditor", groups=["board"])

@@ -119,7 +119,8 @@ def approval_during(
                 evidence=[passage_of(records.exhibits[c.id]) for c in entry.attached_by(basis_id)],
             )
         )
-    signed = records.sign_offs.get(stretch.checkpoint.sign_off_id)
+    sign_off_id = stretch.checkpoint.sign_off_id
+    signed = records.sign_offs[sign_off_id] if sign_off_id else None
     return Approval(
         since=stretch.since,
         until=stretch.until,

@@ -104,7 +104,8 @@ def _open(record: Record, decision: Decision) -> Happening:
             **dict(passage_of(exhibit)),
             freshness=item["freshness"],
             in_force=item["in_force"],
-            is_attached=exhibit.citation.decision_id in (decision.id, decision.carried_from_id or decision.id),
+            is_attached=exhibit.citation.decision_id
+            in (decision.id, decision.carried_from_id or decision.id),
         )
         for item in decision.shown
         if (exhibit := record.shown.get(item["citation"]))

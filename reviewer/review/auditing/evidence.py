@@ -37,7 +37,7 @@ def evidence_file(record: Record) -> HttpResponse:
         for entry in dossier.entries
     ]
     answer = dossier.answer
-    own = visible_answers(viewer).filter(pk__in=[answer.id, answer.state.replaced_by_id])
+    own = visible_answers(viewer).filter(Q(pk=answer.id) | Q(corrects=answer.id))
     numbers = [each.event for each in happenings]
     events = Event.objects.filter(Q(number__in=numbers) | Q(subject__in=subjects_about(answer.id)))
     context = {

@@ -1,5 +1,6 @@
 """An entry of a timeline."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal
 from uuid import UUID
@@ -41,5 +42,5 @@ class Happening(BaseModel):
 Found = tuple[Action, UUID, Happening]
 
 
-def given(details: dict[str, str | None]) -> dict[str, str]:
+def given(details: Mapping[str, str | None]) -> dict[str, str]:
     return {name: text for name, text in details.items() if text}

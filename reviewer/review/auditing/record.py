@@ -65,7 +65,9 @@ class Record:
     @cached_property
     def shown(self) -> dict[str, Exhibit]:
         """A kept decision was shown the citations of an answer that this one corrects."""
-        named = {x["citation"] for each in self.decisions if each.carried_from_id for x in each.shown}
+        named = {
+            x["citation"] for each in self.decisions if each.carried_from_id for x in each.shown
+        }
         earlier = label(self.dossier, list(Citation.objects.filter(pk__in=named)))
         return {str(each.citation.id): each for each in earlier} | self.exhibits
 
