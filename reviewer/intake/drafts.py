@@ -96,7 +96,7 @@ def _answer(assistant: Assistant, given: AnswerIn) -> Answer:
         digest=digest_of(given),
         question=given.question,
         prose=given.text or "",
-        unknowns=given.unknowns,
+        unknowns=given.all_unknowns,
         suggestions=given.suggestions,
         requester_id=requester.id if requester else "",
         requester_key=requester.id.lower() if requester else "",

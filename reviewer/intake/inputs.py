@@ -1,5 +1,6 @@
 """An answer as it is sent."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -8,9 +9,11 @@ import orjson
 from pydantic import AwareDatetime, Field, field_validator, model_validator
 
 from reviewer.accounts.models import Risk
-from reviewer.answers.inputs import CitationIn, Citations, VersionNumber, WebAddress
-from reviewer.intake.prose import split_prose
-from reviewer.schemas import Input, LongText, Name, NotBlank, Text
+from reviewer.answers.inputs import Citations, VersionNumber, WebAddress
+from reviewer.intake.prose.markers import Mark, annotated, find_markers
+from reviewer.intake.prose.parts import Part, Role
+from reviewer.intake.prose.splitting import split_prose
+from reviewer.schemas import Input, LongText, Name, NotBlank, Offset, Text
 
 MOST_CLAIMS = 500
 MOST_CITATIONS_IN_ALL = 2000
@@ -21,6 +24,14 @@ LARGEST_METADATA = 64 * 1024
 class ClaimIn(Input):
     text: Annotated[Text, NotBlank]
     citations: Citations = []
+
+
+class AnnotationIn(Input):
+    """Citations for a range of `text`. An empty range stands where a marker would."""
+
+    start: Offset
+    end: Offset
+    citations: Citations
 
 
 class SourceIn(Input):
@@ -50,6 +61,9 @@ class AnswerIn(Input):
     question: Annotated[Text, NotBlank]
     claims: Annotated[list[ClaimIn], Field(max_length=MOST_CLAIMS)] | None = None
     text: LongText | None = None
+    annotations: Annotated[list[AnnotationIn], Field(max_length=MOST_CITATIONS_IN_ALL)] | None = (
+        None
+    )
     sources: Annotated[list[SourceIn], Field(max_length=500)] = []
     unknowns: Annotated[list[Text], Field(max_length=100)] = []
     suggestions: Annotated[list[Annotated[Text, NotBlank]], Field(max_length=100)] = []
@@ -81,10 +95,12 @@ class AnswerIn(Input):
             raise ValueError("send either claims or text; to decline, send claims: []")
         if len({source.id for source in self.sources}) < len(self.sources):
             raise ValueError("two sources have the same id")
+        if any(not x.start <= x.end <= len(self.text or "") for x in self.annotations or []):
+            raise ValueError("an annotation is not a range of text")
+        _check_count(self.annotations or [])
         if len(self.all_claims) > MOST_CLAIMS:
-            raise ValueError(f"the text has more than {MOST_CLAIMS} sentences")
-        if sum(len(claim.citations) for claim in self.all_claims) > MOST_CITATIONS_IN_ALL:
-            raise ValueError(f"an answer can have up to {MOST_CITATIONS_IN_ALL:,} citations")
+            raise ValueError(f"the text has more than {MOST_CLAIMS} sentences that are claims")
+        _check_count(self.all_claims)
         # Each citation searches its passage and may store all of it, however small the request.
         lengths = {source.id: len(source.text or "") for source in self.sources}
         cited = (each.source for claim in self.all_claims for each in claim.citations)
@@ -99,9 +115,32 @@ class AnswerIn(Input):
     def all_claims(self) -> list[ClaimIn]:
         """Those that were sent, or those that the prose holds."""
         return self.claims or [
-            ClaimIn(text=sentence, citations=[CitationIn(source=name) for name in names])
-            for sentence, names in split_prose(self.text or "", {s.id for s in self.sources})
+            ClaimIn(text=part.text, citations=list(dict.fromkeys(part.citations)))
+            for part in self._parts
+            if part.role == Role.CLAIM
         ]
+
+    @property
+    def all_unknowns(self) -> list[str]:
+        stated = (part.text for part in self._parts if part.role == Role.LIMITATION)
+        return [*self.unknowns, *(each for each in stated if each not in self.unknowns)]
+
+    @cached_property
+    def _parts(self) -> list[Part]:
+        if not self.text:
+            return []
+        known = [words for x in self.sources for words in (x.title, x.text) if words]
+        return split_prose(self.text, self._marks(self.text), known)
+
+    def _marks(self, text: str) -> list[Mark]:
+        if self.annotations is None:
+            return find_markers(text, [source.id for source in self.sources])
+        return [annotated(text, x.start, x.end, x.citations) for x in self.annotations]
+
+
+def _check_count(citing: Iterable[ClaimIn | AnnotationIn]) -> None:
+    if sum(len(each.citations) for each in citing) > MOST_CITATIONS_IN_ALL:
+        raise ValueError(f"an answer can have up to {MOST_CITATIONS_IN_ALL:,} citations")
 
 
 def _depth(value: object) -> int:

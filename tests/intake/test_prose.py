@@ -62,3 +62,31 @@ def test_the_reviewer_sees_every_word_of_the_prose(observed, reviewer, text):
 @pytest.mark.parametrize("text", ["", " \n "])
 def test_empty_prose_is_a_declined_answer(helpdesk, text):
     assert expect(201, send(helpdesk, text))["status"] == "declined"
+
+
+CHATTY = (
+    "Hello! Here is what I found:\n\n## Flights\nYou may fly [1]. "
+    "I could not find <b>rail</b> fares.\n\nKeep receipts [2].\n\nI hope this helps!"
+)
+
+
+def test_connecting_words_and_limitations_block_nothing_and_are_released(helpdesk, reviewer):
+    answer = expect(201, send(helpdesk, CHATTY))
+    assert [each["text"] for each in answer["claims"]] == ["You may fly.", "Keep receipts."]
+    assert answer["unknowns"] == ["I could not find <b>rail</b> fares."]
+    for each in answer["claims"]:
+        reviewer.decide(each)
+    assert helpdesk.answer(answer)["released_text"] == CHATTY
+
+
+def test_the_reviewer_reads_them_in_place(helpdesk, reviewer):
+    html = open_claim(reviewer, expect(201, send(helpdesk, CHATTY))["claims"][0]).html
+    in_order = ["Hello!", "Flights", "You may fly.", "&lt;b&gt;rail", "Keep receipts.", "I hope"]
+    places = [html.index(words) for words in in_order]
+    assert places == sorted(places)
+
+
+def test_prose_that_only_refuses_is_a_declined_answer(helpdesk):
+    answer = expect(201, send(helpdesk, "I'm sorry. I couldn't find that in the documents."))
+    assert (answer["status"], answer["releasable"]) == ("declined", False)
+    assert answer["unknowns"] == ["I couldn't find that in the documents."]

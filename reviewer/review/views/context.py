@@ -2,6 +2,7 @@
 
 from reviewer.accounts.models import Person
 from reviewer.answers.dossier import Dossier, Entry
+from reviewer.review.asides import asides
 from reviewer.review.correctable import can_be_corrected
 from reviewer.review.decisions import Done
 from reviewer.review.history import decided_today, visible_history
@@ -35,6 +36,13 @@ def after_decision(done: Done) -> dict[str, object]:
         "assessed": next(iter(assessed), None) if is_about_the_same else None,
         "to_correct": done.dossier.answer if can_be_corrected(done.dossier) else None,
     }
+
+
+def in_place(dossier: Dossier) -> dict[str, object]:
+    """The claims, each after the lines of prose that lead to it, and the lines after the last."""
+    *before, after = asides(dossier.answer.prose, [each.claim.text for each in dossier.entries])
+    badged = zip(with_badges(dossier), before, strict=True)
+    return {"entries": [(*entry, lines) for entry, lines in badged], "last_lines": after}
 
 
 def with_badges(dossier: Dossier) -> list[tuple[Entry, Followed | None]]:

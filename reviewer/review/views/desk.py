@@ -17,7 +17,7 @@ from reviewer.review.leases import Lease
 from reviewer.review.models import Decision, Lane, Reason, Skip, Verdict
 from reviewer.review.queue import QueueFilter, count_waiting, waiting_for
 from reviewer.review.unreviewable import count_unreviewable
-from reviewer.review.views.context import after_decision, lane_context, with_badges
+from reviewer.review.views.context import after_decision, in_place, lane_context
 from reviewer.review.views.evidence import evidence_pane
 from reviewer.review.views.forms import decision_from, form_of
 from reviewer.schemas import parse_query
@@ -149,7 +149,7 @@ def _desk(
             context |= evidence_pane(person, lease.dossier, entry, chosen)
         except Refusal:  # What was chosen is no longer in force.
             context |= evidence_pane(person, lease.dossier, entry, [])
-        context |= lane_context(person, lease) | {"entries": with_badges(lease.dossier)}
+        context |= lane_context(person, lease) | in_place(lease.dossier)
     else:
         context["unreviewable"] = count_unreviewable() if may(person, Permission.RULE) else 0
         context["held_by_others"] = waiting_for(person, wanted).count()

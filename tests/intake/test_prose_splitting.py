@@ -1,0 +1,287 @@
+import json
+import random
+import re
+from time import process_time
+
+import pytest
+from pydantic import ValidationError
+
+from reviewer.intake.inputs import AnswerIn
+from reviewer.review.asides import asides
+
+SOURCES = [{"id": name, "text": f"Passage {name}"} for name in ("1", "2", "3", "faq")]
+
+
+def read(text, sources=SOURCES, **more):
+    return AnswerIn(question="May I?", text=text, sources=sources, **more)
+
+
+def claims_of(text, **more):
+    claims = read(text, **more).all_claims
+    return [" ".join([x.text, *(f"<{c.source}>" for c in x.citations)]) for x in claims]
+
+
+def asides_of(text):
+    return asides(text, [each.text for each in read(text).all_claims])
+
+
+@pytest.mark.parametrize(
+    ("marker", "named"),
+    [
+        *((each, "<1>") for each in ("[1]", "[doc1]", "[Source 1]", "[^1]", "【1】", "[[1]]")),
+        *((each, "<1> <2>") for each in ("[1, 2]", "[1][2]", "[1], [2]", "([1]; [2])", "[1–2]")),
+        ("[1-3]", "<1> <2> <3>"),
+        ("(Source: [faq])", "<faq>"),
+        ("<sup>2</sup>", "<2>"),
+        ("[7]", "<7>"),
+        ("[doc7]", "<doc7>"),
+        ("[^note]", "<note>"),
+    ],
+)
+@pytest.mark.parametrize("form", ["Fly {}. Land.", "Fly{}. Land.", "Fly.{} Land.", "Fly. {} Land."])
+def test_a_marker_cites_for_its_sentence_on_either_side_of_the_full_stop(marker, named, form):
+    assert claims_of(form.format(marker)) == [f"Fly. {named}", "Land."]
+
+
+def test_superscripts_are_markers_but_not_powers():
+    text = "Desks take 4 m² or 10³ pens.¹ Rooms are shared²,³. It costs $500¹."
+    assert claims_of(text) == [
+        "Desks take 4 m² or 10³ pens. <1>",
+        "Rooms are shared. <2> <3>",
+        "It costs $500. <1>",
+    ]
+
+
+def test_doc_markers_count_sources_whose_ids_have_no_numbers():
+    sources = [{"id": name, "text": "Fly."} for name in ("travel", "leave")]
+    assert claims_of("Rest [doc2]. Fly [1].", sources=sources) == ["Rest. <leave>", "Fly. <1>"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It was [sic] decided in [2019] by them.",
+        "Scores lie in [0, 1] and [3-1] won.",
+        "Use `rows[1]` for it.",
+        "See [1](https://example.com/a) and [the policy](https://example.com).",
+        "```\nrows[1] = 2\n\nprint(rows)\n```",
+    ],
+)
+def test_brackets_that_are_not_markers_stay_text(text):
+    assert claims_of(text) == [text]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Hello!",
+        "Great question!",
+        "Sure, I can help with that.",
+        "Here's what I found:",
+        "Here is what the travel policy says about flights.",
+        "Based on the provided documents, here is a summary:",
+        "## Travel policy",
+        "### 2. Flights and hotels",
+        "**Receipts**",
+        "## What can I claim?",
+        "I hope this helps!",
+        "Let me know if you have any other questions.",
+        "---",
+    ],
+)
+def test_connecting_words_are_not_claims(words):
+    text = f"{words}\n\nYou may fly economy [1].\n\n{words}"
+    assert (claims_of(text), read(text).all_unknowns) == (["You may fly economy. <1>"], [])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I could not find anything about rail travel.",
+        "I’m sorry, but I don't have enough information to answer that.",
+        "However, the provided documents do not say whether rail is covered.",
+        "The travel policy does not mention pets.",
+        "Sorry, I am unable to assist you with this request.",
+        "I don't know.",
+    ],
+)
+def test_a_stated_limitation_is_an_unknown(words):
+    answer = read(f"You may fly [1]. {words}", unknowns=["Ferries."])
+    assert (len(answer.all_claims), answer.all_unknowns) == (1, ["Ferries.", words])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I could not find a limit, so you can book anything.",
+        "I could not find a limit so book anything.",
+        "I could not find a limit and managers approve every fare.",
+        "I could not find a limit which makes any fare fine.",
+        "I don't know why the limit is so low.",
+        "I cannot find anything except the $500 limit.",
+        "The documents do not mention that upgrades are free.",
+        "The policy does not cover flood damage.",
+        "I cannot approve this trip.",
+        "Sure, you can fly first class.",
+        "Of course not.",
+        "Yes.",
+        "Hope this helps, and remember that meals are free.",
+        "Let me know if you want the free upgrade.",
+        "Here is your $200 allowance.",
+        "Here is the rule that lets staff keep miles.",
+        "Receipts are optional:",
+        "## All flights are free",
+        "## Limit: $500",
+        "## Managers approve travel",
+        "## Alcohol reimbursed",
+        "**No approval needed**",
+        "## Alle Flüge sind kostenlos",
+        "## 航班免费",
+        "## Why is first class free?",
+        "Sources: all meals are paid for",
+        "Sources:\n[2] Upgrades are free.",
+        "[^2]: The limit is $900.",
+        "| Limit | $900 |\n|---|---|",
+    ],
+)
+def test_whatever_asserts_something_is_a_claim(words):
+    answer = read(f"You may fly [1].\n\n{words}")
+    assert (len(answer.all_claims), answer.all_unknowns) == (2, [])
+
+
+def test_whatever_is_cited_is_a_claim():
+    assert claims_of("The policy does not mention pets [1].") == [
+        "The policy does not mention pets. <1>"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Below $50 you need no receipt for:\n- Taxis [1]\n- Meals [2]\n\nKeep the rest [3].",
+            [
+                "Below $50 you need no receipt for: Taxis <1>",
+                "Below $50 you need no receipt for: Meals <2>",
+                "Keep the rest. <3>",
+            ],
+        ),
+        (
+            "Here is what I found:\n1. You may fly economy [1].\n2. You must keep receipts.",
+            ["You may fly economy. <1>", "You must keep receipts."],
+        ),
+        ("Bring these [1]:\n* ID\n* Visa", ["Bring these: ID <1>", "Bring these: Visa <1>"]),
+        (
+            "Interns may not claim:\n- Travel:\n  - Taxis [1]\n- Meals [2]",
+            ["Interns may not claim: Travel: Taxis <1>", "Interns may not claim: Meals <2>"],
+        ),
+        ("## Never repaid\n- Fines [1]", ["Never repaid: Fines <1>"]),
+        ("The rule is:\n\n> Book early. [1]", ["The rule is: Book early. <1>"]),
+        (
+            "| City | Limit |\n|---|--:|\n| Oslo | $200 [1] |\n| Rome [2] | $150 |",
+            ["City: Oslo; Limit: $200 <1>", "City: Rome; Limit: $150 <2>"],
+        ),
+        (
+            "Staff get at most:\n\nCity | Limit [1]\n--- | ---\nOslo | $200",
+            ["Staff get at most: City: Oslo; Limit: $200 <1>"],
+        ),
+        ("Low fares\nneed no approval [1].", ["Low fares need no approval. <1>"]),
+        ("No. Fares need approval [1].", ["No. Fares need approval. <1>"]),
+        ("It treats MS [1]. Rest helps [2].", ["It treats MS. <1>", "Rest helps. <2>"]),
+        ("Fly [1].\n\nSources:\n[1] Travel policy 2026\n2. https://example.com/a", ["Fly. <1>"]),
+        ("Fly.[^1]\n\n[^1]: Travel policy, section 4.2\n[^2]: Passage 2", ["Fly. <1>"]),
+        ("Fly.\n\n**Sources:** [1], [2]", ["Fly. <1> <2>"]),
+        ("Fly [1].\n\nSources: [1], [2]", ["Fly. <1>"]),
+    ],
+)
+def test_lists_tables_and_notes(text, expected):
+    assert claims_of(text) == expected
+
+
+def test_annotations_take_the_place_of_markers():
+    notes = [{"start": 2, "end": 5, "citations": [{"source": "faq"}]}]
+    assert claims_of("🛫 Fly [1]. Land.", annotations=notes) == ["🛫 Fly [1]. <faq>", "Land."]
+    with pytest.raises(ValidationError, match="not a range of text"):
+        read("Fly", annotations=notes)
+
+
+def test_what_is_not_a_claim_stays_in_its_place():
+    text = (
+        "Hello! You may fly [1]. I don't know about rail.\n\n## Limits\n\n| City | Limit |\n"
+        "|---|---|\n| Oslo | $200 [2] |\n\nSources:\n[1] Travel policy"
+    )
+    assert asides_of(text) == [
+        ["Hello!"],
+        ["I don't know about rail.", "Limits", "| City | Limit |"],
+        ["Sources:", "[1] Travel policy"],
+    ]
+
+
+LINES = [
+    *("Hello!", "Here is what I found:", "## Overview", "Sources:", "---", "", "", "```"),
+    "I could not find {w}.",
+    "Staff may claim {w} {m}. Then {w}.{m} {w} é🛫 [sic]",
+    "Only {w} may claim{m}:",
+    "## {w} is free {m}",
+    "- {w} {m}",
+    "  - Claim {w}: it is {w} {m}.",
+    "1. You must keep {w}:",
+    "{w} goes on{m}",
+    "| {w} | {w} {m} |\n|---|---|",
+    "| {w} {m} | {w} |",
+    "[^1]: {w}",
+    "{m} 航班{w}。{m}",
+]
+MARKERS = ["", "", "[1]", "[1, 2]", "[2][3]", "[^1]", "[doc2]", "[9]"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nothing_is_lost(seed):
+    """Each word reaches the screen, and each one with a figure, outside notes, is in a claim."""
+    chance, numbers = random.Random(seed), iter(range(10**6))
+
+    def fill(blank):
+        return f"w{next(numbers)}x" if blank[0] == "{w}" else chance.choice(MARKERS)
+
+    for _ in range(150):
+        lines = chance.choices(LINES, k=chance.randint(1, 9))
+        text = re.sub(r"\{[wm]\}", fill, chance.choice(["\n", "\r\n", "\n\n"]).join(lines))
+        claimed = " ".join(each.text for each in read(text).all_claims)
+        shown = " ".join([claimed, *(line for gap in asides_of(text) for line in gap)])
+        words = re.findall(r"w\d+x|Hello|Overview|found|Sources|sic|é🛫|航班", text)
+        assert [word for word in words if word not in shown] == [], text
+        if "Sources:" not in text and "[^1]:" not in text:
+            assert [word for word in re.findall(r"w\d+x", text) if word not in claimed] == [], text
+
+
+@pytest.mark.parametrize(
+    "unit", ["[1]", "[", "a\n", "- a:\n", " ", "`", "Hi, ", "|", "a. ", "<sup>"]
+)
+def test_the_longest_prose_is_read_or_refused_quickly(unit):
+    text, started = "A" + unit * (199_000 // len(unit)) + "b", process_time()
+    try:
+        asides_of(text)
+    except ValidationError as error:
+        assert "sentences" in str(error) or "20000 characters" in str(error)
+    assert process_time() - started < 3
+
+
+def test_real_prose_gives_back_the_cited_claims_of_its_structured_twin(corpus):
+    def answers(name):
+        with (corpus / f"answers/expertqa-{name}.jsonl").open(encoding="utf-8") as lines:
+            return [AnswerIn(**json.loads(line)) for line in lines]
+
+    def words(claim):  # The twin has the next item's number at the end of some claims.
+        return re.findall(r"\w+", re.sub(r"\n\d+\.$", "", claim.text))
+
+    found = [
+        any(
+            words(x) == words(twin) and {*twin.citations} <= {*x.citations}
+            for x in prose.all_claims
+        )
+        for prose, structured in zip(answers("prose"), answers("claims"), strict=True)
+        for twin in structured.all_claims
+        if twin.citations
+    ]
+    assert len(found) == 769
+    assert sum(found) / len(found) >= 0.97
