@@ -22,6 +22,7 @@ from spans.sentences import sentence_ranges
 
 REACH = 2500  # Characters on each side of the place that is open.
 MOST_RESULTS = 12
+MOST_FROM_NAMED = 3  # Leaves room for others, as the assistant may have named the wrong one.
 
 
 class PickerQuery(Input):
@@ -71,9 +72,13 @@ def offer(
 
 
 def likely_evidence(person: Person, dossier: Dossier, entry: Entry) -> list[Span]:
-    answer = dossier.answer
+    """From the documents that the claim names, and then from all."""
+    answer, documents = dossier.answer, citable_documents(person, dossier.answer)
     words = answer.question if answer.is_declined else entry.claim.text
-    return search(words, documents=citable_documents(person, answer), limit=MOST_RESULTS)
+    found = search(words, documents=documents, limit=MOST_RESULTS)
+    if named := {each.document_id for each in entry.evidence if each.document_id}:
+        found[:0] = search(words, documents=documents.filter(pk__in=named), limit=MOST_FROM_NAMED)
+    return list(dict.fromkeys(found))[:MOST_RESULTS]
 
 
 def chosen_citations(person: Person, answer: Answer, values: Sequence[str]) -> list[CitationIn]:

@@ -29,7 +29,8 @@ let strayAt = -Infinity;
 
 function isStray({ key, timeStamp }) {
   if (mode() !== "decide" || picker.isOpen() || key.length !== 1) return false;
-  const isControl = /[arnesuovc/?]/i.test(key) || (key === " " && document.activeElement !== $("#claim"));
+  const attaches = /\d/.test(key) && $(`.likely [data-key="${key}"]`);
+  const isControl = attaches || /[arnesuovc/?]/i.test(key) || (key === " " && document.activeElement !== $("#claim"));
   if (isControl && timeStamp - strayAt > TYPING_PAUSE) return false;
   strayAt = timeStamp;
   return true;
@@ -43,6 +44,10 @@ const actions = {
   pick: picker.open,
   readOn: evidence.readOn,
   view: (button) => views.show(button.value, button.closest(".exhibit")),
+  attach(button) {
+    picker.choose(button.value);
+    actions.picked();
+  },
   unpick() {
     picker.clear();
     actions.picked();

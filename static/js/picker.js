@@ -37,6 +37,12 @@ export function clear() {
   showChosen();
 }
 
+export function choose(value) {
+  const fields = { type: "hidden", name: "evidence", value };
+  $("#chosen").append(Object.assign(document.createElement("input"), fields));
+  showChosen();
+}
+
 // Returns true when the key finishes the choosing.
 export function onKey(event) {
   const { key, target } = event;
@@ -81,11 +87,8 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("change", ({ target }) => {
   if (!target.matches("#options input")) return;
   chosen().find((input) => input.value === target.value)?.remove();
-  if (target.checked) {
-    const fields = { type: "hidden", name: "evidence", value: target.value };
-    $("#chosen").append(Object.assign(document.createElement("input"), fields));
-  }
-  showChosen();
+  if (target.checked) choose(target.value);
+  else showChosen();
 });
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {

@@ -50,10 +50,11 @@ def evidence_pane(
     pointers = [] if has_changed(dossier, shown) else pointers_for(entry, shown)
     exhibits = lay_out(dossier, entry.claim.text, shown, pointers)
     hints = [*about_changes(entry.claim.text, exhibits), *about_support(pointers)]
+    has_passage = any(citation.range for citation in shown)
     return {
         "exhibits": exhibits,
         "chosen": chosen,
-        "likely": [] if exhibits else likely_evidence(person, dossier, entry)[:MOST_SUGGESTED],
+        "likely": [] if has_passage else likely_evidence(person, dossier, entry)[:MOST_SUGGESTED],
         "declined": dossier.answer.is_declined,
         "needs_library": dossier.answer.state.risk == Risk.HIGH
         and any(exhibit.freshness == Freshness.UNKNOWN for exhibit in exhibits),
