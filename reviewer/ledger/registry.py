@@ -17,21 +17,21 @@ class Covers:
     model: type[Fact]
     column: str = "id"
     only: Q = field(default_factory=Q)
+    bulky: bool = False  # One row may hold megabytes.
 
 
 @dataclass(frozen=True, eq=False)
 class Action:
     name: str
     covers: tuple[Covers, ...]
-    bulky: bool = False  # One event's facts may fill a lot of memory.
 
 
 actions: dict[str, Action] = {}
 state_checks: list[StateCheck] = []
 
 
-def action(name: str, *covers: Covers, bulky: bool = False) -> Action:
-    actions[name] = Action(name, covers, bulky)
+def action(name: str, *covers: Covers) -> Action:
+    actions[name] = Action(name, covers)
     return actions[name]
 
 

@@ -18,7 +18,7 @@ from django.db.models import F, Func, QuerySet
 Row = Any  # A tuple, of as many values as there are columns.
 M = TypeVar("M", bound=models.Model)
 
-CHUNK = 2000
+CHUNK, BULKY_CHUNK = 500, 2
 
 _AS_TEXT = {
     "postgresql": {"UUIDField": "{0}::text", "DateTimeField": "{0}::text"},
@@ -40,14 +40,16 @@ class Unreadable(Exception):
     """SQLite lets any text into any column."""
 
 
-def plain_rows(rows: QuerySet[Any], columns: Sequence[str]) -> Iterator[Row]:
+def plain_rows(
+    rows: QuerySet[Any], columns: Sequence[str], *, bulky: bool = False
+) -> Iterator[Row]:
     """Like `values_list(*columns).iterator()`, and several times as fast."""
     kinds = [_kind(rows.model, column) for column in columns]
     selected = rows.values_list(*map(_selected, columns, kinds))
     parsers = [(at, _PARSERS[kind]) for at, kind in enumerate(kinds) if kind in _PARSERS]
     with connection.chunked_cursor() as cursor:
         cursor.execute(*selected.query.sql_with_params())
-        while chunk := cursor.fetchmany(CHUNK):
+        while chunk := cursor.fetchmany(BULKY_CHUNK if bulky else CHUNK):
             try:
                 yield from _parsed(chunk, parsers) if parsers else chunk
             except ValueError as error:

@@ -113,11 +113,11 @@ def _altered_facts(links: list[Link], covered: Counter[type[Fact]]) -> Iterator[
         by_action[link.action].append(link)
     for name, its_links in by_action.items():
         action = registry.actions.get(name) or Action(name, covers=())
-        for some in ([link] for link in its_links) if action.bulky else [its_links]:
-            for link, found in zip(some, _hashes_of_facts(action, some, covered), strict=True):
-                if found != link.facts_hash:
-                    what = f"What event {link.number} wrote"
-                    yield link.number, f"{what} was altered: {name} {link.subject}."
+        hashes = _hashes_of_facts(action, its_links, covered)
+        for link, found in zip(its_links, hashes, strict=True):
+            if found != link.facts_hash:
+                what = f"What event {link.number} wrote"
+                yield link.number, f"{what} was altered: {name} {link.subject}."
 
 
 def _hashes_of_facts(action: Action, links: list[Link], covered: Counter[type[Fact]]) -> list[str]:
@@ -131,7 +131,8 @@ def _hashes_of_facts(action: Action, links: list[Link], covered: Counter[type[Fa
         rows = covers.model._default_manager.filter(
             covers.only, **{f"{covers.column}__in": events.values("subject")}
         )
-        for row in plain_rows(rows.order_by("pk"), layout.columns):
+        in_order = rows.order_by(covers.column, "pk")
+        for row in plain_rows(in_order, layout.columns, bulky=covers.bulky):
             by_subject[row[subject_at]].update(layout.encode(row))
             count += 1
         covered[covers.model] += count

@@ -18,14 +18,13 @@ from spans.models import (
 
 VERSION_UPLOADED = action("version.uploaded", Covers(Version))
 VERSION_VOIDED = action("version.voided", Covers(Voiding, "version_id"))
-VERSIONS_COMPARED = action("versions.compared", Covers(Comparison), bulky=True)
+VERSIONS_COMPARED = action("versions.compared", Covers(Comparison, bulky=True))
 VERSION_INDEXED = action(
     "version.indexed",
     Covers(Extraction, "version_id"),
-    Covers(Content, "version_id"),
+    Covers(Content, "version_id", bulky=True),
     Covers(Page, "version_id"),
     Covers(Span, "version_id"),
-    bulky=True,
 )
 
 

@@ -88,12 +88,13 @@ def replaced(helpdesk, reviewer):
 
 
 @pytest.fixture
-def history(sent, stale, signed, retired, replaced, lead):
+def history(sent, stale, signed, retired, replaced, helpdesk, lead):
     """Puts a row in every table of facts."""
     workspace.document("mistake", (SAMPLE / "travel.pdf").read_bytes(), suffix=".pdf")
     void_version(actor=OPERATOR, key="mistake", number=1, reason="The wrong file.")
     case_id = Decision.objects.get(claim=sent["claims"][0]["id"]).id
     given = AmendmentIn(seen=access_case(lead.actor, case_id).seen, correction="Only under $500.")
     amend_case(actor=lead.actor, case_id=case_id, given=given)
+    expect(201, helpdesk.post("/ask", {"question": "Do I need approval for an economy flight?"}))
     outbox.run_due()
     return sent
