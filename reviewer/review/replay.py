@@ -24,7 +24,7 @@ _ANSWER = ["id", "assistant_id", "reviewers_id", "corrects_id", "mode", "risk"]
 _ANSWER += ["passed_gate", "is_declined", "is_sampled"]
 _CITATION = ["id", "claim_id", "decision_id", "replaces_id", "document_id", "version_id"]
 _CITATION += ["source_id", "start", "end", "violation", "detail"]
-_DECISION = ["id", "claim_id", "reviewer_id", "lane", "verdict", "replaces_evidence"]
+_DECISION = ["id", "claim_id", "number", "reviewer_id", "lane", "verdict", "replaces_evidence"]
 
 
 @dataclass(frozen=True)
