@@ -6,7 +6,7 @@ Both databases give the same values: a UUID as its usual text, a moment in UTC, 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import make_dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from inspect import getmembers_static
 from itertools import starmap
 from typing import Any, TypeVar
@@ -57,14 +57,26 @@ def plain_rows(
 
 
 def stand_ins(rows: QuerySet[M], *columns: str) -> list[M]:
-    """Plain objects with only these columns, and the model's properties, for pure functions."""
+    """Plain objects with a model's columns and properties, to give to pure functions.
+
+    As with `only`, reading a column that is not named here costs a query.
+    """
+    columns = tuple(dict.fromkeys([rows.model._meta.pk.attname, *columns]))
     return list(starmap(_stand_in(rows.model, columns), plain_rows(rows, columns)))
 
 
 @cache
 def _stand_in(model: type[models.Model], columns: tuple[str, ...]) -> Any:
     properties = dict(getmembers_static(model, lambda member: isinstance(member, property)))
+    for column in {field.attname for field in model._meta.fields}.difference(columns):
+        properties[column] = property(partial(_deferred, model, column))
     return make_dataclass(model.__name__, columns, namespace=properties, eq=False)
+
+
+def _deferred(model: type[models.Model], column: str, stand_in: object) -> object:
+    pk = getattr(stand_in, model._meta.pk.attname)
+    ((value,),) = plain_rows(model._default_manager.filter(pk=pk), [column])
+    return value
 
 
 def _kind(model: type[models.Model], column: str) -> str:

@@ -19,7 +19,7 @@ M = TypeVar("M", bound=Model)
 
 BATCH = 1000
 
-# The columns that `outcomes_of`, `owed_slots` and `answer_status` read.
+# The columns that `outcomes_of`, `owed_slots` and `answer_status` usually read.
 _ANSWER = ["id", "assistant_id", "reviewers_id", "corrects_id", "mode", "risk"]
 _ANSWER += ["passed_gate", "is_declined", "is_sampled"]
 _CITATION = ["id", "claim_id", "decision_id", "replaces_id", "document_id", "version_id"]
