@@ -86,6 +86,8 @@ def _is_missing(comparison: Comparison, condition: Phrase, rule: list[Word], eno
     """Judged by the words that the condition does not share with the rule that it narrows."""
     elsewhere = {word.stem for word in rule}
     own = [word for word in condition.content if word.stem not in elsewhere]
+    if weight(own) < 0.5:
+        return False
     claimed, asked = comparison.claim.senses, comparison.question.senses
     # Without an "if" of its own, a claim may have one of the words by chance. If it also has
     # no words of its own, it cannot have put the rest in other words.
@@ -142,7 +144,11 @@ def _dropped_bounds(comparison: Comparison, rule: Sentence) -> Iterator[Doubt]:
     units = {figure.unit for figure in (*comparison.figures, *comparison.asked_figures)}
     for figure in rule.figures:
         is_mentioned = figure.unit in units or among(figure.phrase.content[-1:], claim.senses)
-        if figure.bound and not is_mentioned and any(map(figure.phrase.overlaps, binding)):
+        if (
+            figure.bound
+            and not (figure.is_implied or is_mentioned)
+            and any(map(figure.phrase.overlaps, binding))
+        ):
             conditions = (each for each in binding if each.overlaps(figure.phrase))
             limit = min(conditions, key=len)
             if limit is clause or len(limit) > _LONG_SENTENCE / 2:

@@ -18,6 +18,7 @@ _ELSEWHERE: dict[str, str] = {
     Role.exception: "after the passage",
 }
 _BESIDE = {1: "in the next sentence", -1: "in the sentence before"}
+_FOLLOWING = (Role.exception, Role.footnote)
 _BACKGROUND = (Role.heading, Role.header_row, Role.definition)
 
 _TURNS = pattern(
@@ -38,7 +39,7 @@ _LIMITS = pattern(
     r"only|limit(?:ed)?|up to|maximum|cap(?:ped)?|exceed|extend(?:ed)?|delay|reduced?|instead"
     r"|waived?|even if|(?:can|may|will) not|(?:more|less|longer) than"
 )
-_DEMANDS = pattern(r"must|needs?|required?s?|ha(?:ve|s) to|please|subject to")
+_DEMANDS = pattern(r"must|shall|needs?|required?s?|ha(?:ve|s) to|please|subject to")
 _FIRST = pattern(r"within|before|first|in advance|prior|beforehand|approv(?:al|e|ed)|consent")
 _ONLY_IF = pattern(r"^(?:(?:but )?only|provided|(?:so|as) long as|depending)")
 _POINTS_BACK = pattern(
@@ -78,7 +79,7 @@ def _tie(comparison: Comparison, other: Sentence) -> Tie | None:
         rule,
         other,
         distance,
-        follows=distance == 1 or other.role in (Role.exception, Role.footnote),
+        follows=(distance == 1 and other.role not in _ELSEWHERE) or other.role in _FOLLOWING,
         points_back=(distance > 0 or other.role == Role.referrer) and other.has(_POINTS_BACK),
         shared=weight({word.stem: word for word in among(other.content, rule.senses)}.values()),
     )
@@ -100,8 +101,9 @@ def _doubts(comparison: Comparison, tie: Tie) -> Iterator[Doubt]:
 
 def _as_a_whole(tie: Tie) -> Iterator[tuple[float, str, Phrase]]:
     rule, other, distance, follows, points_back, shared = tie
+    restated = share([word for word in rule.content if not word.is_capitalised], other.senses)
     if other.has(_TURNS) and (distance > 0 or other.role in _ELSEWHERE):
-        yield 0.25 + 0.15 * shared + 0.5 * follows, "An exception", other
+        yield 0.2 + 0.6 * restated + 0.6 * follows, "An exception", other
     if other.has(_WARNS) and distance > 0:
         yield 0.25 + 0.1 * shared + 0.15 * points_back, "An exception", other
     if other.has(_EXCLUDES):
@@ -112,8 +114,9 @@ def _as_a_whole(tie: Tie) -> Iterator[tuple[float, str, Phrase]]:
         units = {figure.unit for figure in rule.figures} & {x.unit for x in other.figures}
         is_parallel = repeats_limit or any(units)
         yield 0.35 + 0.5 * share(rule.content, other.senses) + 0.15 * is_parallel, "A limit", other
-    if follows and other.has(_DEMANDS) and other.has(_FIRST):
-        yield min(0.2 + 0.1 * shared, 0.42) + 0.2 * points_back, "A condition", other
+    if follows and other.has(_DEMANDS):  # Alone, too weak to show unless the claim says "any".
+        is_prerequisite = points_back and other.has(_FIRST)
+        yield min(0.2 + 0.1 * shared, 0.42) + 0.2 * is_prerequisite, "A condition", other
 
 
 def _by_its_qualifiers(tie: Tie) -> Iterator[tuple[float, str, Phrase]]:

@@ -16,7 +16,7 @@ def different_figures(comparison: Comparison) -> Iterator[Doubt]:
         return
     cited = [figure for sentence in comparison.focus for figure in sentence.figures]
     # A figure that the claim repeats cannot be the one that it changed.
-    spare = [x for x in cited if not any(own.is_given_by(x) for own in comparison.figures)]
+    spare = [x for x in cited if not any(_repeats(own, x) for own in comparison.figures)]
     for figure in comparison.figures:
         rival = _rival(figure, spare)
         others = (other for sentence in comparison.sentences for other in sentence.figures)
@@ -34,6 +34,10 @@ def different_figures(comparison: Comparison) -> Iterator[Doubt]:
         elif not any(map(figure.is_given_by, comparison.asked_figures)):
             detail = f"A figure the source does not give: {figure.phrase.quoted}"
             yield Doubt(_weight_alone(figure), "figure", detail, figure.phrase)
+
+
+def _repeats(claimed: Figure, given: Figure) -> bool:
+    return claimed.is_given_by(given) and claimed.is_implied <= given.is_implied
 
 
 def _weight_alone(figure: Figure) -> float:
@@ -67,6 +71,8 @@ def _rival(figure: Figure, spare: list[Figure]) -> Figure | None:
 
 
 def _are_comparable(one: Figure, other: Figure) -> bool:
+    if one.bound and one.bound == other.bound and not (one.unit and other.unit):
+        return True
     if one.unit or other.unit:
         return one.unit == other.unit or one.as_written == other.as_written
     are_years = all(1500 < figure.values[0] < 2200 for figure in (one, other))

@@ -24,7 +24,9 @@ _FORCES = {
         r"|urges?|best practice"
     ),
     "must": (
-        rf"must|shall(?! be entitled| have the right)|(?<!as )(?<!if )(?<!when ){_DUTY}|requires?"
+        rf"must|shall(?! be entitled| have the right| prevent| limit)"
+        rf"|(?<!as )(?<!if )(?<!when ){_DUTY}"
+        r"|(?<!law )requires?"
         r"|ha(?:ve|s) to|(?<!a )(?<!the )needs?(?= to| an?| the| your)|agrees? to|undertakes?"
     ),
     "may": (
@@ -94,9 +96,12 @@ def _clash(modal: Modal, given: list[Modal], sentence: Phrase) -> Iterator[Doubt
         is_fair = (
             other.force == "may" and sentence.has(_RESTRICTS) and modal.action.has(_PERMISSION)
         )
-        is_weaker = modal.force == "may"  # What must be done may be, so only one verb tells.
+        # What must be done may be, so a "may" is at fault only with the very same verb.
+        is_weaker = modal.force == "may"
         strength *= 0.35 if is_fair or is_weaker else 0.85 if max(fit) else 0.65
-    if modal.force == "may" and modal.statement.has(_ONLY):  # "May only" is a duty.
+    if modal.force == "may" and (
+        modal.statement.has(_ONLY) or other.statement.has(_ONLY)
+    ):  # "May only" is a duty.
         strength *= 0.3
     if any(each.force == modal.force for each in given):
         strength *= 0.7

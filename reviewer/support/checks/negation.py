@@ -12,19 +12,20 @@ _FORBIDS = r"prohibit(?:s|ed)?|forbid(?:s|den)?|ban(?:s|ned)?|bar(?:s|red)|off l
 _DENIES = pattern(
     r"(?<!or )(?<!but )not(?! only| limited| yet| (?:more|less|later|fewer) than| (?:to )?exceed)"
     r"|no(?! (?:more|less|later|fewer|longer|earlier) than| matter| \.| (?:\S+ )?(?:cost|charge))"
-    rf"|never|neither|nor|none|nothing|nobody|{_FORBIDS}|unable|ineligible|unavailable"
+    r"|never|neither|nor|none|(?:nothing|nobody)(?! else| but)"
+    rf"|{_FORBIDS}|unable|ineligible|unavailable"
     r"|exclude[sd]|exempt|refrain|non ?(?:refund|transferr?)able"
 )
 _DENIES_TWICE = pattern(
-    rf"(?:not|no|nothing) (?:\S+ ){{0,5}}(?:{_FORBIDS}|stops?|prevents?|precludes?|restrict\S*"
-    rf"|limits?"
-    rf"|caps?)"
+    rf"(?:not|no|nothing) (?:\S+ ){{0,5}}"
+    rf"(?:{_FORBIDS}|stops?|prevents?|precludes?|restricts?|limit(?= the| any| your| either))"
 )
 # Words that deny without "not", and words that turn a denial round: "not unless" says "only if".
 _IMPLIES_DENIAL = pattern(
     r"optional|voluntary|up to|free|avoid\S*|prevent\S*|lack\S*|fail\S*"
     r"|refus\S+|declin\S+|los[et]s?|forfeit\S*|outside|instead|rather than|regardless|non"
-    r"|disclaim\S*|maximum|limit\S*|restrict\S*|un(?!used)\S+(?:ed|able)|remains?|retain\S*"
+    r"|disclaim\S*|as (?:often|many|much|long)"
+    r"|whenever|maximum|limit\S*|restrict\S*|un(?!used)\S+(?:ed|able)|remains?|retain\S*"
 )
 _TURNS = pattern("only (?:if|when|after|once|with)|unless|except|until|without|other than")
 _SUPPOSES = pattern(
@@ -32,7 +33,7 @@ _SUPPOSES = pattern(
 )
 _OBJECT = r"(?: (?:an?|the|your|any|prior|written)){0,3} \w+"
 _WITHOUT = pattern(rf"(?<!or )without{_OBJECT}")
-_WITH = pattern(rf"(?:with|requires?|needs?){_OBJECT}")
+_WITH = pattern(rf"(?:with|after|requires?|needs?){_OBJECT}")
 _RELATIVE = pattern(r"(?:that|who|which|having)(?: \S+)?$")
 
 
@@ -66,7 +67,7 @@ def _reversal(comparison: Comparison, clause: Phrase) -> Iterator[Doubt]:
         doubt = contrast(1, "negation", denial.word, given)
     else:
         last_words = [each.clauses[-1] for each in lead_ins if each.clauses]
-        restated = [x for x in fit if fit[x] >= 1 and share(x.content, clause.senses) == 1]
+        restated = [x for x in fit if fit[x] >= 1 and share(x.content, clause.senses) >= 0.6]
         denials = filter(None, map(_denial, (given, *restated, *last_words)))
         if not (denial := next(denials, None)):
             return
@@ -120,9 +121,9 @@ def _opposites(comparison: Comparison) -> Iterator[Doubt]:
     for at, word in enumerate(claim.words):
         if word.stem not in OPPOSITES or among([word], comparison.focus_senses):
             continue
-        own, around = claim[at : at + 1], claim[max(at - 2, 0) : at + 4]
+        own, around = claim[at : at + 1], claim[max(at - 3, 0) : at + 5]
         for place, other in enumerate(rule.words):
             if other.stem in OPPOSITES[word.stem] and not among([other], claim.senses):
-                given = rule[max(place - 2, 0) : place + 4]
+                given = rule[max(place - 2, 0) : place + 5]
                 if among(around.content, given.senses):
                     yield contrast(0.7, "negation", own, given)

@@ -20,10 +20,11 @@ _RESTRICTS = pattern(
 _OPEN_ENDED = pattern("including|such as|any|all")
 # Adjectives that pick some out of many, where most merely describe.
 _NARROWING = pattern(
-    r"public|private|paid|unpaid|free|eligible|qualif(?:ied|ying)|(?:un)?authori[sz]ed|approved"
+    r"public(?! key| domain| holiday)"
+    r"|private|paid|unpaid|free|eligible|qualif(?:ied|ying)|(?:un)?authori[sz]ed|approved"
     r"|registered|licensed|material|serious|significant|substantial|excessive|repeated|domestic"
     r"|international|foreign|federal|government|usa|(?:full|part) time|permanent|temporary"
-    r"|unplanned|official|valid|direct|gross|wil?lful|intentional|undisputed|documented|economy"
+    r"|unplanned|official|valid|gross|wil?lful|intentional|undisputed|documented|economy"
 )
 _NARROWS_SUBJECT = pattern(  # "Staff in Leeds may"
     r"^(?:\w+ ){1,3}?(?P<modifier>(?:who|that|in|with|on|at|from|\w+ing|\w+ed)"

@@ -21,6 +21,7 @@ _CONDITIONS = (
 _CIRCUMSTANCES = (
     r"(?<!even )when(?:ever)?|where|once(?! (?:a|an|per|every|each) )|(?<!based )upon|until|after"
     r"|before|prior to|during|while|^for(?! example| instance)"
+    r"|(?<=, )for(?= (?!example|instance)(?:\w+ ){1,3},)|as required by"
     r"|with(?:out)?(?= (?:\S+ ){0,5}(?:approval|consent|permission|authori[sz]ation|notice))"
 )
 _LIMITS = (
