@@ -44,7 +44,7 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(fields=["actor", "number"], name="events_by_actor"),
                     models.Index(fields=["action", "number"], name="events_by_action"),
-                    models.Index(fields=["at"], name="events_by_time"),
+                    models.Index(fields=["at", "number"], name="events_by_time"),
                     models.Index(fields=["hash"], name="events_by_hash"),
                 ],
             },

@@ -52,10 +52,10 @@ def releasable_on(viewer: Person, wanted: DayFilter) -> DayOut:
     if day > timezone.localdate():
         raise Invalid("That day has not come yet.")
     start, end = _midnight(day), _midnight(day + timedelta(days=1))
-    answers = _candidates(visible_answers(viewer), start, end)
+    answers = visible_answers(viewer)
     if wanted.assistant:
         answers = answers.filter(assistant__name=wanted.assistant)
-    page, entitlements = paginate(answers, wanted.cursor), Entitlements()
+    page, entitlements = paginate(_candidates(answers, start, end), wanted.cursor), Entitlements()
     dossiers = load_dossiers(page.rows)
     entitlements.preload(page.rows)
     records, results, withheld = Records.load(dossiers), [], 0
@@ -92,7 +92,9 @@ def _candidates(answers: QuerySet[Answer], start: datetime, end: datetime) -> Qu
     released = Checkpoint.objects.filter(
         ~Exists(ended), answer=OuterRef("pk"), at__lt=end, holds=[]
     )
-    return answers.filter(Exists(released))
+    # As a subquery, or SQLite starts from the audience and tests every answer before it sorts.
+    wanted = Exists(answers.filter(pk=OuterRef("pk")))
+    return Answer.objects.select_related("state", "assistant").filter(Exists(released), wanted)
 
 
 def _present(dossier: Dossier, periods: list[Approval]) -> ReleasableOut:

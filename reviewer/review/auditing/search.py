@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Min, Q, QuerySet
 from django.utils import timezone
 from pydantic import AfterValidator, BaseModel, StringConstraints
 
@@ -22,6 +22,7 @@ from reviewer.review.auditing.subjects import Subject, describe, subjects_about
 from reviewer.review.auditing.wording import actor_names, actors_called, kind_of
 from reviewer.review.models import Decision
 from reviewer.schemas import Input, Name
+from spans.timeline import ALWAYS, FOREVER
 
 HASH = "[0-9a-f]{64}"
 NUMBER = "[0-9]{1,18}"
@@ -87,10 +88,8 @@ def search_ledger(viewer: Person, wanted: EventFilter) -> EventsOut:
         events = events.filter(action=wanted.action)
     if wanted.actor:
         events = events.filter(actor__in=actors_called(viewer, wanted.actor.strip()))
-    if wanted.since:
-        events = events.filter(at__gte=wanted.since)
-    if wanted.before:
-        events = events.filter(at__lt=wanted.before)
+    if wanted.since or wanted.before:
+        events = _during(events, wanted.since or ALWAYS, wanted.before or FOREVER)
     page = paginate(events, wanted.cursor, order="-number")
     results = present(viewer, page.rows, answers)
     return EventsOut(results=results, next_cursor=page.next_cursor, head=current_head())
@@ -121,6 +120,14 @@ def present(viewer: Person, events: Sequence[Event], answers: QuerySet[Answer]) 
 def current_head() -> HeadOut:
     head = Head.objects.filter(pk=1).first() or Head()
     return HeadOut(number=head.number, hash=head.hash)
+
+
+def _during(events: QuerySet[Event], since: datetime, before: datetime) -> QuerySet[Event]:
+    """By a range of numbers, so that a page is read in order and no long period is sorted."""
+    within = Event.objects.filter(at__gte=since, at__lt=before)
+    ends = within.aggregate(first=Min("number", default=0), last=Max("number", default=0))
+    between = events.filter(number__range=(ends["first"], ends["last"]))
+    return between.exclude(Q(at__lt=since) | Q(at__gte=before))  # Clocks may differ.
 
 
 def _identified(
