@@ -187,6 +187,8 @@ def test_whatever_is_cited_is_a_claim():
         ),
         ("Low fares\nneed no approval [1].", ["Low fares need no approval. <1>"]),
         ("No. Fares need approval [1].", ["No. Fares need approval. <1>"]),
+        ("Meals are free. Taxis are not [1].", ["Meals are free.", "Taxis are not. <1>"]),
+        ("Ask Dr. Lee, incl. Sundays [1].", ["Ask Dr. Lee, incl. Sundays. <1>"]),
         ("It treats MS [1]. Rest helps [2].", ["It treats MS. <1>", "Rest helps. <2>"]),
         ("Fly [1].\n\nSources:\n[1] Travel policy 2026\n2. https://example.com/a", ["Fly. <1>"]),
         ("Fly.[^1]\n\n[^1]: Travel policy, section 4.2\n[^2]: Passage 2", ["Fly. <1>"]),
@@ -203,6 +205,11 @@ def test_annotations_take_the_place_of_markers():
     assert claims_of("🛫 Fly [1]. Land.", annotations=notes) == ["🛫 Fly [1]. <faq>", "Land."]
     with pytest.raises(ValidationError, match="not a range of text"):
         read("Fly", annotations=notes)
+
+
+def test_an_annotation_that_ends_at_a_full_stop_ends_its_sentence():
+    notes = [{"start": 0, "end": 13, "citations": [{"source": "1"}]}]
+    assert claims_of("It treats MS. Fly.", annotations=notes) == ["It treats MS. <1>", "Fly."]
 
 
 def test_what_is_not_a_claim_stays_in_its_place():

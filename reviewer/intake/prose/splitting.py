@@ -17,12 +17,17 @@ MOST_PARTS = 1000
 _DEFINITION = re.compile(r"\s*(?:\[\^[^\]]+\]:|\[\w+\]:)")
 _ENTRY = re.compile(r"\s*(?:\[|[¹²³⁴-⁹]|https?://)")
 _FULL_STOP = re.compile(r"(?<=\w)(?<!\.\w)(?<! al)\. +(?=[A-ZÀ-Þ])")
+_PLAIN_WORD = re.compile(
+    r" (?!(?:approx|incl|excl|esp|dept|para|sec|art|fig|ref|viz|resp|bzw|vgl|ggf|inkl)\Z)"
+    r"(?:[a-zà-ÿ-]{3,}|it|is|be|do|so|up|[$€£][\d,.]+)\Z"
+)
 _YES_OR_NO = re.compile(r"\W*(?:yes|no)\W*", re.IGNORECASE)
 
 
 def split_prose(text: str, marks: Sequence[Mark], known: Collection[str] = ()) -> list[Part]:
     """`known` is the sources' titles and text, which a list of sources may repeat."""
-    unread = _parts(text, read_blocks(text, marks), "\n".join(known).casefold())
+    cited_up_to = {mark.end for mark in marks}
+    unread = _parts(text, read_blocks(text, marks), "\n".join(known).casefold(), cited_up_to)
     parts = list(islice(unread, MOST_PARTS))
     if next(unread, None):
         raise ValueError(f"the text has more than {MOST_PARTS:,} sentences")
@@ -31,7 +36,7 @@ def split_prose(text: str, marks: Sequence[Mark], known: Collection[str] = ()) -
     return parts
 
 
-def _parts(text: str, blocks: list[Block], known: str) -> Iterator[Part]:
+def _parts(text: str, blocks: list[Block], known: str, cited_up_to: set[int]) -> Iterator[Part]:
     header: list[str] = []
     in_sources = False
     for index, block in enumerate(blocks):
@@ -54,7 +59,7 @@ def _parts(text: str, blocks: list[Block], known: str) -> Iterator[Part]:
         elif block.shape == Shape.CODE:
             yield _whole(block, Role.CLAIM, block.words)
         elif block.shape != Shape.RULE:
-            yield from _sentences(block)
+            yield from _sentences(block, cited_up_to)
 
 
 def _whole(block: Block, role: Role, text: str) -> Part:
@@ -67,9 +72,9 @@ def _reference(block: Block, entry: str, known: str) -> Part:
     return _whole(block, Role.REFERENCE if is_harmless else Role.CLAIM, block.words.lstrip(": "))
 
 
-def _sentences(block: Block) -> Iterator[Part]:
+def _sentences(block: Block, cited_up_to: set[int]) -> Iterator[Part]:
     ranges: list[tuple[int, int]] = []
-    for start, end in _sentence_ranges(block):
+    for start, end in _sentence_ranges(block, cited_up_to):
         # "Yes." means nothing without the sentence that explains it.
         is_explanation = ranges and _YES_OR_NO.fullmatch(block.words, *ranges[-1])
         ranges.append((ranges.pop()[0] if is_explanation else start, end))
@@ -78,15 +83,16 @@ def _sentences(block: Block) -> Iterator[Part]:
         yield Part(_role(words), words, block.places[start], block.places[end - 1] + 1, block)
 
 
-def _sentence_ranges(block: Block) -> Iterator[tuple[int, int]]:
-    """A full stop beside a marker ends a sentence, even after what looks like an abbreviation."""
+def _sentence_ranges(block: Block, cited_up_to: set[int]) -> Iterator[tuple[int, int]]:
+    """A missed full stop would let an uncited sentence pass on its neighbour's citation."""
     words, places = block.words, block.places
-    marked = (
+    ends = (
         stop.start() + 1
         for stop in _FULL_STOP.finditer(words)
-        if places[stop.end()] - places[stop.start() - 1] > len(stop[0]) + 1
+        if _PLAIN_WORD.search(words, max(0, stop.start() - 40), stop.start())
+        or not cited_up_to.isdisjoint(range(places[stop.start() - 1] + 1, places[stop.end()] + 1))
     )
-    for start, end in pairwise([0, *marked, len(words)]):
+    for start, end in pairwise([0, *ends, len(words)]):
         yield from ((start + a, start + b) for a, b in sentence_ranges(words[start:end]))
 
 
