@@ -1,17 +1,20 @@
 """The kinds of file that answers are imported from."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from io import BufferedReader
 from pathlib import PurePath
 
 from reviewer.intake.inputs import AnswerIn
 from reviewer.intake.jsonl import read_jsonl
+from reviewer.intake.vendors.exchanges import VENDORS, read_exchange, vendor_named
 from reviewer.refusals import Invalid
 
 Reader = Callable[[BufferedReader], Iterator[tuple[int, AnswerIn | Invalid]]]
 
 READERS: dict[str, Reader] = {
     "jsonl": read_jsonl,
+    **{name: partial(read_jsonl, read=partial(read_exchange, name)) for name in VENDORS},
 }
 SUFFIXES: dict[str, str] = {
     ".jsonl": "jsonl",
@@ -21,6 +24,7 @@ SUFFIXES: dict[str, str] = {
 def reader_for(file_name: str, format_name: str | None = None) -> Reader:
     """That of the named format; with none named, the one that the file's suffix suggests."""
     name = format_name or SUFFIXES.get(PurePath(file_name).suffix.lower(), "jsonl")
-    if reader := READERS.get("jsonl" if name == "native" else name.lower()):
+    known = "jsonl" if name.lower() in ("native", "json") else vendor_named(name) or name.lower()
+    if reader := READERS.get(known):
         return reader
     raise Invalid(f"There is no format {name!r}. Choose one of {', '.join(READERS)}.")

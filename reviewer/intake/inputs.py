@@ -18,6 +18,7 @@ from reviewer.schemas import Input, LongText, Name, NotBlank, Offset, Text
 MOST_CLAIMS = 500
 MOST_CITATIONS_IN_ALL = 2000
 MOST_CITED_CHARACTERS = 10_000_000
+LONGEST_TEXT = 200_000  # Of `LongText`.
 LARGEST_METADATA = 64 * 1024
 
 

@@ -1,19 +1,78 @@
-"""The native format: one answer a line."""
+"""Files of JSON: one object a line, one indented object, or an array."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BufferedReader, TextIOWrapper
+from itertools import chain
 
 import orjson
 from django.conf import settings
 
 from reviewer.intake.inputs import AnswerIn
+from reviewer.intake.vendors.exchanges import vendor_of
 from reviewer.refusals import Invalid
 from reviewer.schemas import parse
 
+Lines = Iterator[tuple[int, str | Invalid]]
 
-def read_jsonl(file: BufferedReader) -> Iterator[tuple[int, AnswerIn | Invalid]]:
-    """Each line's number, and its answer or why it has none. A bad line costs no other."""
+
+def read_answer(sent: object) -> AnswerIn:
+    try:
+        return parse(AnswerIn, sent)
+    except Invalid:
+        if vendor := vendor_of(sent):
+            raise Invalid(f"It looks like the format {vendor}: use --format {vendor}.") from None
+        raise
+
+
+def read_jsonl(
+    file: BufferedReader, read: Callable[[object], AnswerIn] = read_answer
+) -> Iterator[tuple[int, AnswerIn | Invalid]]:
+    """Each answer, or why there is none, by its line or its place in the array."""
+    for number, sent in _values(_lines(file)):
+        try:
+            answer = sent if isinstance(sent, Invalid) else read(sent)
+        except Invalid as cause:
+            answer = cause
+        yield number, answer
+
+
+def _values(lines: Lines) -> Iterator[tuple[int, object]]:
+    if (first := next(lines, None)) is None:
+        return
+    opening = first[1]
+    if isinstance(opening, Invalid) or isinstance(_decoded(opening), dict):
+        held = [first]
+    else:
+        held, whole = _whole(chain([first], lines))
+        if isinstance(whole, list):
+            yield from enumerate(whole, 1)
+            return
+        if isinstance(whole, dict) or opening.strip() in ("[", "{", "[{"):
+            yield first[0], whole
+            return
+    for number, line in chain(held, lines):  # A bad line costs no other.
+        value = line if isinstance(line, Invalid) else _decoded(line)
+        if isinstance(value, list):
+            value = Invalid("Write one JSON object on each line, not an array.")
+        yield number, value
+
+
+def _whole(lines: Lines) -> tuple[list[tuple[int, str | Invalid]], object]:
+    """The lines that were read, and what they hold as one document."""
+    room, held, texts = settings.DATA_UPLOAD_MAX_MEMORY_SIZE, [], list[str]()
+    too_long = f"One JSON document can be up to {room // 2**20} MB. Write one object on each line."
+    for number, line in lines:
+        held.append((number, line))
+        if isinstance(line, Invalid):
+            return held, line
+        if (room := room - len(line)) < 0:
+            return held, Invalid(too_long)
+        texts += [""] * (number - 1 - len(texts)) + [line]
+    return held, _decoded("\n".join(texts))
+
+
+def _lines(file: BufferedReader) -> Lines:
     longest = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     text = TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="surrogateescape")
     too_long = Invalid(f"The line is longer than the limit of {longest // 2**20} MB.")
@@ -26,20 +85,17 @@ def read_jsonl(file: BufferedReader) -> Iterator[tuple[int, AnswerIn | Invalid]]
                 yield number, too_long
             # Files that were joined end to end keep their byte order marks.
             elif line := line.removeprefix("\N{BYTE ORDER MARK}").rstrip():
-                yield number, _read_line(line)
+                yield number, line
     except UnicodeDecodeError:  # Broken UTF-16 cannot be escaped and passed over, as UTF-8 can.
         yield number + 1, Invalid("The rest of the file cannot be decoded. Save it as UTF-8.")
     text.detach()
 
 
-def _read_line(line: str) -> AnswerIn | Invalid:
-    if line.lstrip().startswith("[") or line.strip() == "{":
-        return Invalid("Write one whole JSON object on each line, not an array or indented JSON.")
+def _decoded(text: str) -> object:
     try:
-        return parse(AnswerIn, orjson.loads(line.encode()))
+        return orjson.loads(text.encode())
     except UnicodeEncodeError:
-        return Invalid("The line is not valid UTF-8. Save the file as UTF-8.")
+        return Invalid("It is not valid UTF-8. Save the file as UTF-8.")
     except orjson.JSONDecodeError as error:
-        return Invalid(f"Not JSON: {error.msg}, at column {error.colno}.")
-    except Invalid as cause:
-        return cause
+        line = f"line {error.lineno}, " if "\n" in text else ""
+        return Invalid(f"Not JSON: {error.msg}, at {line}column {error.colno}.")

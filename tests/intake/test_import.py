@@ -145,3 +145,44 @@ def test_observe_queues_all_the_real_answers_once(observed, lead, corpus):
     figures = expect(200, lead.get("/telemetry"))
     assert (figures["answers"], figures["waiting"]) == (149, figures["claims"])
     verify()
+
+
+COHERE = {"message": {"content": [{"type": "text", "text": "I don't know."}]}}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_file_may_be_one_document_or_an_array(helpdesk, file, indent):
+    first, second = json.loads(line(claim())), json.loads(line())
+    file.write_text(json.dumps(first, indent=indent))
+    assert run(file)[0] == "line 1: queued"
+    file.write_text(json.dumps([first, 7, second], indent=indent))
+    results = [report.split(": ")[1] for report in run_with_losses(file)[:-1]]
+    assert results == ["duplicate", "unreadable", "declined"]
+
+
+def test_a_broken_document_is_one_error_with_its_place(helpdesk, file):
+    file.write_text('{\n\n  "question": "a",\n  "claims": [,]\n}')
+    report, _ = run_with_losses(file)
+    assert "at line 4" in report
+
+
+def test_a_broken_first_line_costs_no_other(helpdesk, file):
+    file.write_text(f'{{"question": \n{line()}\n{line(claim())}', "utf-8")
+    assert run_with_losses(file)[1:3] == ["line 2: declined", "line 3: queued"]
+
+
+def test_vendor_responses_need_their_format_and_the_error_names_it(helpdesk, file):
+    file.write_text(json.dumps({"request": None, "response": COHERE}, indent=2))
+    assert "--format cohere" in run_with_losses(file)[0]
+    call_command("import", file, assistant="helpdesk", format="Cohere-v2", stdout=StringIO())
+    assert len(listed(helpdesk)) == 1
+    with pytest.raises(Invalid, match=r"Choose one of jsonl.*anthropic"):
+        call_command("import", file, assistant="helpdesk", format="azure")
+
+
+def test_every_recorded_response_is_imported_once(observed, corpus):
+    output = StringIO()
+    for path in sorted(corpus.glob("vendors/*.json")) * 2:
+        call_command("import", path, assistant="observed", format=path.stem, stdout=output)
+    results = [report.split(": ")[1] for report in output.getvalue().splitlines()[::2]]
+    assert results == ["queued"] * 11 + ["duplicate"] * 11
