@@ -12,13 +12,10 @@ from reviewer.accounts.groups import group_name
 from reviewer.accounts.models import Assistant
 from reviewer.intake.asking import prompt, quoting
 from reviewer.intake.asking.configuration import configured_model, has_model
-from reviewer.intake.asking.fit import Question
-from reviewer.intake.asking.retrieval import Passage, find_passages
+from reviewer.intake.asking.retrieval import Passage, find_passages, weigh
 from reviewer.intake.inputs import AnswerIn, ClaimIn, RequesterIn
 from reviewer.schemas import Input, NotBlank, Text
 from spans.models import EVERYONE, Document
-from spans.search.candidates import term_counts
-from spans.terms import terms
 
 LONGEST_QUESTION = 2000
 NOTHING_FOUND = "No passage that the asker may read was found to answer this."
@@ -60,8 +57,7 @@ def compose(assistant: Assistant, question: str, requester: RequesterIn | None) 
 def _quoted(
     assistant: Assistant, question: str, passages: list[Passage], documents: QuerySet[Document]
 ) -> tuple[list[Passage], dict[str, Any]]:
-    total, counts = term_counts(list(set(terms(question))), documents)
-    quoted = quoting.best_fitting(Question(question, counts, total), passages, assistant.declines)
+    quoted = quoting.best_fitting(weigh(question, documents), passages, assistant.declines)
     return passages, {
         "claims": list(map(quoting.quotation, quoted)),
         "unknowns": quoting.limits_of(quoted) if quoted else [],

@@ -16,7 +16,7 @@ class QuestionForm(forms.Form):
         widget=forms.Textarea({"rows": 3, "autofocus": True, "dir": "auto"}),
     )
     assistant = forms.TypedChoiceField(
-        label="Ask",
+        label="Who answers",
         coerce=int,
         widget=forms.RadioSelect,
         error_messages={"invalid_choice": "That assistant cannot be asked. Choose another."},

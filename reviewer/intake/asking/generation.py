@@ -74,13 +74,15 @@ async def _reply(model: Model, prompt: Prompt) -> object:
 
 
 async def _run(agent: Any, prompt: Prompt, reminder: str | None = None) -> object:
-    result = await agent.run(prompt.message, instructions=reminder)
-    # What was stopped may still parse, and lack the very claim that held the exception.
-    if result.response.finish_reason == "length":
-        raise exceptions.OutputTokenLimitExceeded("The reply was cut off.")
-    if result.response.finish_reason == "content_filter":
-        raise exceptions.ContentFilterError("The reply was stopped.")
-    return result.output
+    async with agent.iter(prompt.message, instructions=reminder) as run:
+        async for step in run:
+            # Before it is read: it may parse, yet lack the very claim that held the exception.
+            ending = step.model_response.finish_reason if Agent.is_call_tools_node(step) else None
+            if ending == "length":
+                raise exceptions.OutputTokenLimitExceeded("The reply was cut off.")
+            if ending == "content_filter":
+                raise exceptions.ContentFilterError("The reply was stopped.")
+    return run.result.output
 
 
 def _speaker(model: Model, client: Any) -> Any:

@@ -1,7 +1,7 @@
 """Answering with no model: the passages that fit the question, word for word."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from reviewer.accounts.models import Declines
 from reviewer.answers.inputs import MOST_CITATIONS, CitationIn
@@ -27,12 +27,8 @@ NOT_WHOLE = "A quoted passage has more items, definitions or related clauses. Op
 def best_fitting(question: Question, passages: Sequence[Passage], declines: str) -> list[Passage]:
     """In the order of search."""
     least = LEAST_FIT[Declines(declines)]
-    quotable = (each for each in passages if _is_quotable(each))
-    return [each for each in quotable if question.fit(wording_of(each)) >= least][:MOST_QUOTED]
-
-
-def wording_of(passage: Passage) -> str:
-    return "\n".join([passage.document.name, *(line.text for line in passage.lines)])
+    fitting = (each for each in passages if question.fit(_wording(each)) >= least)
+    return list(islice(filter(_is_quotable, fitting), MOST_QUOTED))
 
 
 def quotation(passage: Passage) -> ClaimIn:
@@ -52,6 +48,10 @@ def quotation(passage: Passage) -> ClaimIn:
 
 def limits_of(passages: Sequence[Passage]) -> list[str]:
     return [ONLY_QUOTED] if all(each.is_whole for each in passages) else [ONLY_QUOTED, NOT_WHOLE]
+
+
+def _wording(passage: Passage) -> str:
+    return "\n".join([passage.document.name, *(line.text for line in passage.lines)])
 
 
 def _is_quotable(passage: Passage) -> bool:

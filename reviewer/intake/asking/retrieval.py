@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from reviewer.intake.asking.fit import Question
 from reviewer.support.evidence import governing_links
 from spans import sentences
 from spans.excerpts import load_excerpts
@@ -12,6 +13,8 @@ from spans.governing import Link, Role
 from spans.lines import Line
 from spans.models import Document, Span, Version
 from spans.search import search
+from spans.search.candidates import term_counts
+from spans.terms import terms
 
 MOST_FOUND = 12
 LIST_REACH = 2000  # Characters on each side of the span that was found.
@@ -57,6 +60,11 @@ def find_passages(question: str, documents: QuerySet[Document]) -> list[Passage]
         if not any(line.id == span.id for earlier in passages for line in earlier.lines):
             passages.append(_assemble(span.version, lines, parts, is_whole=is_whole))
     return passages
+
+
+def weigh(question: str, documents: QuerySet[Document]) -> Question:
+    total, counts = term_counts(list(set(terms(question))), documents)
+    return Question(question, counts, total)
 
 
 def _rule(span: Span, nearby: list[Line]) -> tuple[list[Line], bool]:

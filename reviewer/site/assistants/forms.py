@@ -18,6 +18,10 @@ RISKS = [
     (Risk.STANDARD, "Standard: one reviewer accepts every claim."),
     (Risk.HIGH, "High: two reviewers, separately, and then a lead's signature."),
 ]
+ASKING = [
+    (False, "Not offered: it is an outside system that sends its own answers."),
+    (True, "Offered: people ask it, and Claimdesk answers from the library."),
+]
 DECLINES = [
     (Declines.RARELY, "Rarely: it answers from anything that bears on the question."),
     (Declines.SOMETIMES, "Sometimes: it declines unless a passage covers the main point."),
@@ -61,9 +65,9 @@ class TermsForm(forms.Form):
         required=False,
     )
     open_to_asking = forms.BooleanField(
-        label="People can ask it here",
-        help_text="On the Ask page, Claimdesk answers from the library under its name and terms. "
-        "Leave this off if it stands for an outside system.",
+        label="On the Ask page",
+        widget=forms.RadioSelect(choices=ASKING),
+        initial=False,
         required=False,
     )
     declines = forms.ChoiceField(
