@@ -1,9 +1,9 @@
 """An entailment model on the CPU. Only this module knows of torch and transformers."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any
 
 HOW_TO_INSTALL = 'The checker\'s model needs the models extra: pip install ".[models]"'
 MOST_TOKENS = 512  # What such models were trained on, whatever their configuration allows.
@@ -20,18 +20,6 @@ class TooLong(Exception):
     """A pair is never cut to fit: the part lost could be its exception."""
 
 
-class Pair(NamedTuple):
-    premise: str
-    hypothesis: str
-
-
-class Reading(NamedTuple):
-    """Probabilities. What is left of 1 is for a premise that does not say."""
-
-    entailed: float
-    contradicted: float
-
-
 class Network:
     def __init__(self, name: str) -> None:
         if not all(map(find_spec, ("torch", "transformers"))):
@@ -42,41 +30,40 @@ class Network:
             raise
         except Exception as error:  # The hub, the file formats and torch share no base class.
             raise ModelUnavailable(f"The model “{name}” could not be loaded: {error}") from error
-        self._entailment, self._contradiction = label_columns(name, self._model.config.id2label)
+        self._column = entailment_column(name, self._model.config.id2label)
         self._most_tokens = min(MOST_TOKENS, self._tokenizer.model_max_length)
         # A tokenizer keeps state between calls, and one pass already uses torch's threads.
         self._turn = threading.Lock()
 
-    def __call__(self, pairs: Sequence[Pair]) -> list[Reading]:
+    def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """How likely it is that the first text of each pair entails the second."""
         with self._turn:
             encoded = [self._tokenizer(*pair, split_special_tokens=True) for pair in pairs]
             lengths = [len(each["input_ids"]) for each in encoded]
             if max(lengths, default=0) > self._most_tokens:
                 raise TooLong
-            readings: dict[int, Reading] = {}
+            readings: dict[int, float] = {}
             for batch in batches(lengths):
                 readings |= zip(batch, self._read([encoded[i] for i in batch]), strict=True)
         return [readings[i] for i in range(len(pairs))]
 
-    def _read(self, encoded: list[Any]) -> Iterator[Reading]:
+    def _read(self, encoded: list[Any]) -> list[float]:
         import torch
 
         with torch.inference_mode():
             logits = self._model(**self._tokenizer.pad(encoded, return_tensors="pt")).logits
-        for row in logits.double().softmax(-1).tolist():
-            contradicted = 0 if self._contradiction is None else row[self._contradiction]
-            yield Reading(row[self._entailment], contradicted)
+        return list(logits.double().softmax(-1)[:, self._column].tolist())
 
 
-def label_columns(name: str, labels: dict[int, str]) -> tuple[int, int | None]:
-    """Where entailment and contradiction are. Models differ in order, and some lack the second."""
+def entailment_column(name: str, labels: dict[int, str]) -> int:
+    """Models differ in the order and the case of their labels."""
     columns = {label.lower(): column for column, label in labels.items()}
     if "entailment" not in columns or len(columns) < 2:
         raise ModelUnavailable(
             f"The model “{name}” is not an entailment model: it needs a label “entailment” and "
             f"at least one other, and has {', '.join(labels.values())}."
         )
-    return columns["entailment"], columns.get("contradiction")
+    return columns["entailment"]
 
 
 def batches(lengths: Sequence[int]) -> list[list[int]]:
@@ -99,7 +86,10 @@ def _load(name: str) -> tuple[Any, Any]:
     import transformers
 
     config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-    label_columns(name, config.id2label)  # Before the weights are fetched.
+    entailment_column(name, config.id2label)  # Before the weights are fetched.
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    if set(tokenizer.get_vocab()) <= set(tokenizer.all_special_tokens):  # It knows no word.
+        raise ModelUnavailable(f"The model “{name}” has no tokenizer.json.")
     # Three times as fast where the processor has it, and slower where it is emulated.
     abilities = torch.cpu.get_capabilities()
     is_native = abilities.get("avx512_bf16") or abilities.get("amx_bf16")
@@ -116,7 +106,7 @@ def _load(name: str) -> tuple[Any, Any]:
     model.eval().requires_grad_(False)
     if config.model_type == "deberta-v2":
         _project_positions_once(model.base_model.encoder)
-    return transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False), model
+    return tokenizer, model
 
 
 def _project_positions_once(encoder: Any) -> None:

@@ -2,66 +2,93 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from reviewer.support.english.phrases import Phrase
+from reviewer.support.english.vocabulary import Senses
 from reviewer.support.result import CITED, SENTENCE, Passage
 from spans.governing import Role
 from spans.sentences import sentence_ranges
-from spans.terms import terms
 
-BUDGET = 600  # Characters. The best sentence is taken whole, however long.
+BUDGET = 700  # Characters. The best sentence is taken whole, however long.
 
-_REPEAT = 0.25  # What a term is worth once a chosen sentence has it.
+_REPEAT = 0.25  # What a word is worth once a chosen line has it.
 # A list item or a table row means little without its lead-in or header.
 _CORE = (CITED, SENTENCE, Role.lead_in, Role.header_row)
-# A line that goes on in lower case was only wrapped.
+_SENTENCE_END = re.compile(r"[^\w,;]")
+_LABEL = r"(?:[-*•]|\(?\w{1,4}[.)])\s"
+_ITEM = re.compile(rf"{_LABEL}|[a-z]")
+# A line that goes on in lower case was only wrapped, as is most of a text whose lines are short.
+_WIDEST_WRAPPED = 120
 _BREAK = re.compile(r"\n(?![ \t]*[a-z]{2})")
+_BREAK_IF_WRAPPED = re.compile(rf"\n(?=[ \t\r]{{0,20}}(?:[\n|#]|{_LABEL}))")
 
 
-class Sentence(NamedTuple):
+class Line(NamedTuple):
+    """A sentence, or a line of one: headings and list items often have no full stop."""
+
     text: str
-    terms: frozenset[str]
+    senses: Senses
     is_core: bool
+    lead_in: int | None  # The line that it completes.
 
 
-def sentences_of(evidence: Sequence[Passage]) -> list[Sentence]:
-    """In reading order, each once. A quoted part gives way to its whole sentence."""
-    wholes = [" ".join(each.text.split()) for each in evidence if each.role == SENTENCE]
-    found: dict[str, Sentence] = {}
-    for passage in evidence:
-        for block in _BREAK.split(passage.text):
-            for start, end in sentence_ranges(block):
-                text = " ".join(block[start:end].split())
-                if passage.role != CITED or not any(text in whole for whole in wholes):
-                    found[text] = Sentence(text, frozenset(terms(text)), passage.role in _CORE)
-    return list(found.values())
+def lines_of(evidence: Sequence[Passage]) -> list[Line]:
+    """In reading order. A part that is quoted gives way to its whole sentence."""
+    wholes = [" ".join(text.split()) for text, role in evidence if role == SENTENCE]
+    lines: list[Line] = []
+    for passage, role in evidence:
+        for text in _split(passage):
+            if role != CITED or not any(text in whole for whole in wholes):
+                senses = Phrase.read(text, (0, len(text))).senses
+                lines.append(Line(text, senses, role in _CORE, _lead_in(text, lines)))
+    return lines
 
 
-def premise_for(statement: str, sentences: Sequence[Sentence], budget: int = BUDGET) -> str:
-    """Short cited text is read whole. Then each sentence taken adds most to what is covered."""
-    chosen = [each for each in sentences if each.is_core]
-    if _length(chosen) > budget:
-        chosen = []
-    wanted = set(terms(statement))
-    counts = Counter(term for each in sentences for term in each.terms & wanted)
-    worth = {term: math.log(1 + len(sentences) / count) for term, count in counts.items()}
+def premise_for(statement: str, lines: Sequence[Line], budget: int = BUDGET) -> str:
+    """Short cited text is read whole. Then each line taken adds most to what is covered."""
+    words = {word.stem: word for word in Phrase.read(statement, (0, len(statement))).content}
+    wanted = [
+        (word.weight * math.log(1 + len(lines) / len(holders)), holders)
+        for word in words.values()
+        if (holders := {at for at, line in enumerate(lines) if line.senses & word.senses})
+    ]
 
-    def gain(sentence: Sentence) -> float:
-        return math.fsum(
-            worth[term] * _REPEAT ** sum(term in each.terms for each in chosen)
-            for term in sentence.terms & wanted
-        )
+    def with_lead_in(at: int) -> set[int]:
+        return {at} if (lead_in := lines[at].lead_in) is None else {at, lead_in}
 
-    chosen = chosen or [max(sentences, key=gain)]
+    def fits(some: set[int]) -> bool:
+        return sum(len(lines[at].text) + 1 for at in some) <= budget
+
+    core = {at for at, line in enumerate(lines) if line.is_core}
+    chosen = core if fits(core) else set()
     while True:
-        room = budget - _length(chosen)
-        fitting = (x for x in sentences if len(x.text) <= room and x not in chosen and gain(x))
-        if (best := max(fitting, key=gain, default=None)) is None:
-            return " ".join(each.text for each in sentences if each in chosen)
-        chosen.append(best)
+        gains: dict[int, float] = {}
+        for worth, holders in wanted:
+            left = worth * _REPEAT ** len(holders & chosen)
+            for at in holders - chosen:
+                gains[at] = gains.get(at, 0) + left
+        if not chosen:
+            chosen = with_lead_in(max(sorted(core), key=lambda at: gains.get(at, 0)))
+        elif fitting := [at for at in sorted(gains) if fits(chosen | with_lead_in(at))]:
+            chosen |= with_lead_in(max(fitting, key=gains.__getitem__))
+        else:
+            return " ".join(lines[at].text for at in sorted(chosen))
 
 
-def _length(sentences: Sequence[Sentence]) -> int:
-    return sum(len(each.text) + 1 for each in sentences)
+def _split(passage: str) -> Iterator[str]:
+    is_wrapped = all(len(line) <= _WIDEST_WRAPPED for line in passage.split("\n"))
+    for block in (_BREAK_IF_WRAPPED if is_wrapped else _BREAK).split(passage):
+        # A sentence that was cut for its length is put together again: its end may qualify it.
+        ends = [end for _, end in sentence_ranges(block) if _SENTENCE_END.match(block, end - 1)]
+        for start, end in pairwise([0, *ends, len(block)]):
+            if text := " ".join(block[start:end].split()):
+                yield text
+
+
+def _lead_in(text: str, earlier: Sequence[Line]) -> int | None:
+    if earlier and earlier[-1].text.endswith(":"):
+        return len(earlier) - 1
+    return earlier[-1].lead_in if earlier and _ITEM.match(text) else None
