@@ -75,7 +75,10 @@ def test_brackets_that_are_not_markers_stay_text(text):
     "words",
     [
         "Hello!",
+        "Hi Sam,",
         "Great question!",
+        "Here are the rules that apply:",
+        "Let me know if you'd like more details on any of these!",
         "Sure, I can help with that.",
         "Here's what I found:",
         "Here is what the travel policy says about flights.",
@@ -103,6 +106,7 @@ def test_connecting_words_are_not_claims(words):
         "The travel policy does not mention pets.",
         "Sorry, I am unable to assist you with this request.",
         "I don't know.",
+        "None of the sources mention rail.",
     ],
 )
 def test_a_stated_limitation_is_an_unknown(words):

@@ -51,7 +51,9 @@ _COURTESY = _pattern(
     r"|i can help(?: you)?(?: with (?:that|this))?|(?:i )?hope (?:this|that|it) helps"
     r"|(?:please )?(?:feel free to (?:ask|reach out)|let me know)(?: if you(?: have| need| want"
     r"|'d like| would like)(?: (?:any|anything|more|other|further|additional|else|help|questions?"
-    r"|details?|information|clarification|assistance))+)?"
+    r"|details?|information|clarification|assistance))+"
+    r"(?: (?:on|about|with) (?:any of )?(?:this|that|these))?)?"
+    r"|would you like (?:me to (?:look into|help with) anything else|more (?:details?|information))"
     r"|if you have (?:any )?(?:more |other |further )?questions, (?:please |just )?"
     r"(?:let me know|(?:feel free to )?ask)"
     r"|is there anything else(?: i can help(?: you)? with)?|(?:best|kind) regards|good luck"
@@ -60,8 +62,10 @@ _COURTESY = _pattern(
     r"|(?:let me|i'll) (?:check|look (?:that|this) up|search)"
     rf"(?: (?:{_SOURCES}|{_POLICY}))?(?: for you)?"
 )
+_SALUTATION = re.compile(r"(?:Hi|Hello|Hey|Dear),? [A-ZÀ-Þ][a-zà-ÿ]+[,!.]")
 _ANNOUNCEMENT = _pattern(
-    r"(?:here(?:'s| is| are)|below (?:is|are)) (?:what (?:i found|you need to know"
+    r"(?:here(?:'s| is| are)|below (?:is|are)) (?:the (?:rules|steps) (?:that apply|to follow)"
+    r"|what (?:i found|you need to know"
     rf"|(?:{_SOURCES}|{_POLICY}) says?)(?: (?:about|on|in|regarding)\b)?)?(?P<topic>.*)"
 )
 _NOT = r"(?: not|n't)"
@@ -76,6 +80,7 @@ _LIMITATION = _pattern(
     rf"|(?:{_SOURCES}|{_POLICY}) (?:do(?:es)?{_NOT} (?:say|state|mention|specify|address|discuss"
     r"|(?:contain|include|provide)(?: \w+)? (?:information|details))"
     r"|says? nothing|(?:is|are) silent)"
+    rf"|none of {_SOURCES} (?:mentions?|says?|address(?:es)?|covers?|specif(?:y|ies))"
     r"|there is (?:no|not enough) information"
     r"|no (?:relevant )?information (?:is available|was found)"
     r"|it(?:'s| is) (?:unclear|not clear))\b(?P<topic>.*)"
@@ -96,7 +101,7 @@ def is_connecting(sentence: str) -> bool:
     if announcement := _ANNOUNCEMENT.fullmatch(words):
         topic = announcement["topic"].strip()
         return not topic or _is_topic(topic)
-    return bool(_COURTESY.fullmatch(words))
+    return bool(_COURTESY.fullmatch(words) or _SALUTATION.fullmatch(sentence))
 
 
 def is_limitation(sentence: str) -> bool:
