@@ -90,9 +90,8 @@ def revise(name, old, new, starts, *, claims, each, reviewer, suffix):
     assert stale == Slot.objects.filter(assistant=sender.actor, lane=Lane.CHANGED).count() > 0
     assert starts is None or stale == claims
     print(
-        f"  {name:<18} {stale:6,} requeued in {following[0]:4.1f} s"
-        f" ({following[1]:.1f} s of this process's CPU),"
-        f" {reading[0] + following[0]:4.1f} s from the upload"
+        f"  {name:<18} {stale:6,} requeued in {following[0]:4.1f} s (CPU {following[1]:.1f}),"
+        f" from the upload {reading[0] + following[0]:4.1f} s (CPU {reading[1] + following[1]:.1f})"
     )
     traces = alignment_of(cited.id, revision.id).traces
     return {trace.old[0] for trace in traces if trace.fate != Fate.UNCHANGED}
@@ -137,6 +136,15 @@ def approve(reviewer, answers):
 @contextmanager
 def timed():
     """Yields a list, which gains the seconds that passed and the seconds of CPU."""
-    seconds, began, began_cpu = [], time.perf_counter(), time.process_time()
+    seconds, began, began_cpu = [], time.perf_counter(), cpu_seconds()
     yield seconds
-    seconds += [time.perf_counter() - began, time.process_time() - began_cpu]
+    seconds += [time.perf_counter() - began, cpu_seconds() - began_cpu]
+
+
+def cpu_seconds():
+    """With those of child processes and, on Linux, of PostgreSQL."""
+    seconds = sum(os.times()[:4])
+    if connection.vendor == "postgresql":
+        record = Path(f"/proc/{connection.connection.info.backend_pid}/schedstat")
+        seconds += int(record.read_text().split()[0]) / 1e9 if record.exists() else 0
+    return seconds
