@@ -55,7 +55,7 @@ REVIEWERS, LEADS = ["ana", "ben", "cy"], ["lead", "deputy"]
 
 READING = Q(name=outbox.name_of(index_version))
 ALL = ~Q(name=outbox.name_of(deliver))  # Notices are read where they wait to be sent.
-JOBS = {"all": ALL, "none": Q(pk=None), "only reading": READING, "all but reading": ALL & ~READING}
+JOBS = {"all": 4, "none": 2, "only reading": 1, "all but reading": 1}  # How often each is run.
 
 
 def markdown(key, rules, edition):
@@ -119,7 +119,12 @@ class Desk(RuleBasedStateMachine):
 
     @property
     def is_lagging(self):
-        return bool(outbox.due_job_ids(ALL))
+        """Also while a document's only versions lie ahead: what was last known of it stands."""
+        is_waiting = any(
+            not each.in_force(self.now) and each.in_force(model.FOREVER)
+            for each in self.documents.values()
+        )
+        return is_waiting or bool(outbox.due_job_ids(ALL))
 
     def some_answer(self):
         in_use = [x for x in self.answers if not (x.is_blocked or x.is_retired)]
@@ -131,21 +136,28 @@ class Desk(RuleBasedStateMachine):
     # Jobs and time
 
     def run_jobs(self, which=None):
-        which = which or self.pick(*JOBS, "all", "all", "all", "none")
+        which = which or self.pick(**JOBS)
         note(f"  jobs: {which}")
         self.doubt_sign_offs()
-        outbox.run_due(JOBS[which])
         if which in ("all", "only reading"):
-            for version in (x for each in self.documents.values() for x in each.versions):
-                version.is_read = True
+            self.read_versions()
         if which in ("all", "all but reading"):
-            for answer in self.answers:
-                answer.is_retired |= answer.is_expired(self.now)
-                for passage in (x for claim in answer.claims for x in claim.cited):
-                    passage.match(self.now)
+            self.run_other_jobs()
+
+    def read_versions(self):
+        outbox.run_due(READING)
+        for version in (x for each in self.documents.values() for x in each.versions):
+            version.is_read = True
+
+    def run_other_jobs(self):
+        outbox.run_due(ALL & ~READING)
+        for answer in self.answers:
+            answer.is_retired |= answer.is_expired(self.now)
+            for passage in (x for claim in answer.claims for x in claim.cited):
+                passage.match(self.now)
 
     def doubt_sign_offs(self):
-        """One is void for good once its answer is seen stale, which takes a job or an action."""
+        """Staleness voids one for good, unless it is over before a job or an action has seen it."""
         for answer in self.answers:
             if answer.signed and answer.signed != answer.votes(self.now):
                 still_signed = Answer.objects.get(pk=answer.id).state.sign_off_id
