@@ -15,7 +15,7 @@ from reviewer.review.events import ANSWERS_RESTATED
 from reviewer.review.models import Checkpoint
 from spans.facts import new_id
 
-_WATCHED = ("status", "is_released", "outdated", "sign_off_id")
+_WATCHED = ("status", "is_released", "outdated", "sign_off_id", "replaced_by_id")
 # An answer that arrives like this has nothing to record beyond its arrival.
 _AS_SENT = (Status.IN_REVIEW, Status.BLOCKED, Status.DECLINED)
 
@@ -30,8 +30,8 @@ def take_checkpoints(dossiers: Sequence[Dossier]) -> list[Taken]:
     entitlements, batch, taken = Entitlements(), new_id(), []
     for dossier in dossiers:
         answer, state = dossier.answer, dossier.answer.state
-        cleared = state.status in CLEARED
-        holds = release_of(dossier, entitlements).holds if cleared else [Hold.NOT_APPROVED]
+        status_says_all = state.status not in CLEARED and not state.replaced_by_id
+        holds = [Hold.NOT_APPROVED] if status_says_all else release_of(dossier, entitlements).holds
         state.is_released = not holds
         is_as_sent = not state.saved and state.status in _AS_SENT and not state.outdated
         if is_as_sent or all(getattr(state, x) == state.saved.get(x) for x in _WATCHED):
@@ -78,10 +78,13 @@ def _notices(answer: Answer, at: datetime) -> list[Notice]:
         types.append("answer.releasable" if state.is_released else "answer.held")
     if state.status == Status.REJECTED != state.saved.get("status"):
         types.append("answer.rejected")
+    if state.replaced_by_id != state.saved.get("replaced_by_id"):
+        types.append("answer.replaced")
     data: dict[str, object] = {
         "id": str(answer.id),
         "external_id": answer.external_id,
         "corrects": answer.corrects_id and str(answer.corrects_id),
+        "replaced_by": state.replaced_by_id and str(state.replaced_by_id),
         "assistant": answer.assistant.name,
         "status": str(state.status),
         "releasable": state.is_released,

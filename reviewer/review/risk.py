@@ -23,6 +23,8 @@ def raise_risk(*, actor: Person, answer_id: UUID, risk: Risk, reason: str) -> Do
     require(actor, Permission.RUN_QUEUE)
     docket = lock_answer(actor, answer_id)
     state = docket.dossier.answer.state
+    if state.replaced_by_id:
+        raise Conflict("A corrected answer has replaced this one. Raise the risk of that instead.")
     if rank(risk) < rank(state.risk):
         raise Conflict("An answer's risk can be raised, but never lowered.")
     if risk != state.risk:

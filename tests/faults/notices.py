@@ -19,7 +19,7 @@ def released_by_notices():
     """Each must tell its receiver something new."""
     released = set()
     for notice in (each.payload for each in Delivery.objects.order_by("id")):
-        if notice["type"] != "answer.rejected":
+        if notice["type"] in ("answer.releasable", "answer.held"):
             assert (notice["type"] == "answer.held") == (notice["data"]["id"] in released)
             released ^= {notice["data"]["id"]}
     return released

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from reviewer.accounts.actors import OPERATOR
@@ -188,6 +186,13 @@ def test_at_low_risk_the_correction_is_reviewed_before_release(travel, reviewer)
     assert (corrected["releasable"], corrected["suggestions"]) == (False, [])
 
 
+def test_a_replaced_answers_risk_is_raised_on_its_correction(helpdesk, reviewer, lead):
+    answer, raised = rejected_answer(helpdesk, reviewer), {"risk": "high", "reason": "Money."}
+    corrected = issue(reviewer, answer)
+    assert "corrected" in expect(409, lead.post(f"/answers/{answer['id']}/risk", raised))["detail"]
+    assert expect(200, lead.post(f"/answers/{corrected['id']}/risk", raised))["risk"] == "high"
+
+
 def test_a_rule_raises_its_risk_and_a_kept_vote_counts_as_one(helpdesk, reviewer, teammate):
     answer = rejected_answer(helpdesk, reviewer)
     rule = {"when": "document", "value": "travel", "risk": "high"}
@@ -259,14 +264,19 @@ def test_passages_outside_the_library_and_greetings_are_kept(observed, reviewer)
     assert (quotes, corrected["releasable"]) == ([text, "the shed"], True)
 
 
-def test_its_assistant_hears_which_answer_it_corrects(helpdesk, reviewer):
+def test_its_assistant_hears_of_the_replacement_once(helpdesk, reviewer):
     answer = rejected_answer(helpdesk, reviewer)
     webhook = Webhook.objects.create(url="https://example.com/hook")
     corrected = issue(reviewer, answer, {"claims": [receipts()]})
-    (notice,) = (json.loads(each.body) for each in Delivery.objects.all())
+    expect(200, send(reviewer, answer, {"claims": [receipts()]}))
+    heard = [each.payload for each in Delivery.objects.order_by("id")]
     webhook.delete()
-    assert (notice["type"], notice["data"]["id"]) == ("answer.releasable", corrected["id"])
-    assert notice["data"]["corrects"] == answer["id"]
+    fields = ("id", "corrects", "replaced_by", "releasable", "sequence")
+    assert [(each["type"], *map(each["data"].get, fields)) for each in heard] == [
+        ("answer.releasable", corrected["id"], answer["id"], None, True, 1),
+        ("answer.replaced", answer["id"], None, corrected["id"], False, 2),
+    ]
+    verify()
 
 
 def test_no_later_correction_has_a_wider_audience(travel, reviewer):
