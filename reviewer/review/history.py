@@ -37,12 +37,18 @@ def visible_decisions(person: Person, entry: Entry, decisions: list[Decision]) -
 def _open_to(person: Person, entry: Entry, decisions: list[Decision]) -> list[Decision]:
     if not may(person, Permission.REVIEW):
         return decisions
-    if entry.state == State.ESCALATED and not may(person, Permission.RULE):
+    if entry.state == State.ESCALATED and not _sees_as_a_lead(person, decisions):
         return [each for each in decisions if each.verdict == Verdict.ESCALATE]
     if entry.state == State.STALE:  # Up to the approval that lapsed.
         lapsed = (x.number for x in decisions if x.id == entry.claim.standing.decision_id)
         return decisions[: next(lapsed, 0)]
     return [] if entry.state == State.PENDING else decisions
+
+
+def _sees_as_a_lead(person: Person, decisions: list[Decision]) -> bool:
+    """Not the one who escalated it, who could look, undo that, and then vote."""
+    last = [(each.reviewer_id, each.verdict) for each in decisions if not each.is_undone][-1:]
+    return may(person, Permission.RULE) and last != [(person.pk, Verdict.ESCALATE)]
 
 
 def decided_today(person: Person) -> QuerySet[Decision]:

@@ -67,6 +67,15 @@ def test_the_leads_ruling_decides_whether_there_is_a_case(disputed, lead, ruling
     assert [case["correction"] for case in exported(lead)] == cases
 
 
+def test_escalating_does_not_show_a_lead_the_other_verdict(helpdesk, reviewer, lead):
+    answer = helpdesk.submit(risk="high")
+    reviewer.reject(answer["claims"][0], correction="Only for cheap fares.")
+    lead.decide(answer["claims"][0], "escalate", note="Unsure.")
+    page = lead.pages.get(answer["url"]).text
+    assert "Unsure." in page
+    assert "Only for cheap fares." not in page
+
+
 def test_a_lead_does_not_rule_on_their_own_disagreement(helpdesk, reviewer, lead):
     waiting = first(helpdesk.submit(risk="high"))
     lead.decide(waiting)
