@@ -74,6 +74,8 @@ def remove_authenticator(*, actor: Person, code: str) -> None:
 def reset_authenticator(*, actor: Actor, person: Person) -> None:
     """For a lost phone, which may also be signed in."""
     require(actor, Permission.ADMINISTER)
+    if person == actor:
+        raise Conflict("Removing your own app takes a code. Do it on your account page.")
     person = locked(person)
     if person.authenticator:
         person.sign_outs += 1

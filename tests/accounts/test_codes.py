@@ -115,6 +115,12 @@ def test_renewing_or_removing_takes_a_code(client, app):
     assert last_change()[1]["authenticator"] is None
 
 
+def test_an_admin_needs_a_code_to_remove_their_own_app(admin):
+    Person.objects.filter(pk=admin.actor.pk).update(authenticator="a secret")
+    assert admin.api.delete(f"/api/v1/people/{admin.actor.pk}/authenticator").status_code == 409
+    assert Person.objects.get(pk=admin.actor.pk).authenticator
+
+
 def test_signing_in_again_takes_both(client, app):
     confirm(client)
     confirm(client, code="1")

@@ -63,10 +63,18 @@ def test_a_link_lets_a_forgotten_password_be_replaced_for_a_short_while(
 ):
     save_password(reviewer.pages, "a forgotten password")
     client.post(link)
-    assert save_password(client, PASSWORD).status_code == 302
+    assert "old_password" not in client.get("/account/").context["form"].fields
     later = timezone.now() + timedelta(hours=1)
     monkeypatch.setattr(timezone, "now", lambda: later)
     assert "old_password" in save_password(client, "nine loud candles").context["form"].errors
+
+
+def test_a_link_replaces_the_password_only_once(client, reviewer, link):
+    save_password(reviewer.pages, "a forgotten password")
+    client.post(link)
+    assert save_password(client, PASSWORD).status_code == 302
+    assert save_password(client, "nine loud candles").status_code == 200
+    assert Person.objects.get(pk=reviewer.actor.pk).check_password(PASSWORD)
 
 
 def test_the_first_account_is_admin_and_lead(client, welcome):

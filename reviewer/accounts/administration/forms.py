@@ -4,7 +4,7 @@ from reviewer.accounts.models import Role
 from spans.models import EVERYONE, Group
 
 ROLES = {
-    Role.READER: "Reader: reads the library",
+    Role.READER: "Reader: asks, and reads their own answers",
     Role.REVIEWER: "Reviewer: decides claims",
     Role.LIBRARIAN: "Librarian: manages documents",
     Role.LEAD: "Lead: all of those, sign-off and insights",

@@ -28,6 +28,7 @@ def account(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         person = set_password(actor=person, password=form.cleaned_data["new_password1"])
         update_session_auth_hash(request, person)
+        request.session.pop(LINK_USED_AT, None)
         messages.success(request, "Your password is saved.")
         return redirect(next_path(request, "accounts:account"))
     context = {"form": form, "groups": sorted(person.group_names), "links": recent_links(person)}
