@@ -44,16 +44,19 @@ def waiting_for(person: Person, wanted: QueueFilter = EVERYTHING) -> QuerySet[Sl
 
 
 def count_waiting(person: Person, wanted: QueueFilter = EVERYTHING) -> int:
-    """Claims, up to `MOST_COUNTED`: the figure is on every page, so it must not grow costly."""
     # Named audiences in the index's order, or the planner would scan other people's backlog.
-    audiences = list(
-        Audience.objects.filter(pk__in=audiences_of(person)).values_list("pk", flat=True)
-    )
-    slots = (
-        _offerable(person, wanted).filter(audience__in=audiences).order_by("audience_id", *_ORDER)
-    )
+    slots = _offerable(person, wanted).filter(audience__in=named_audiences(person))
+    return count_claims(slots.order_by("audience_id", *_ORDER))
+
+
+def count_claims(slots: QuerySet[Slot]) -> int:
+    """Up to `MOST_COUNTED`: the figure is on every page, so it must not grow costly."""
     first = slots.values("claim")[: 2 * MOST_COUNTED]  # At most two to a claim.
     return min(first.aggregate(claims=Count("claim", distinct=True))["claims"], MOST_COUNTED)
+
+
+def named_audiences(person: Person) -> list[int]:
+    return list(Audience.objects.filter(pk__in=audiences_of(person)).values_list("pk", flat=True))
 
 
 def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slot | None:

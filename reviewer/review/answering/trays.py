@@ -5,15 +5,22 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from reviewer.accounts.actors import Permission, may, require
 from reviewer.accounts.models import Person
 from reviewer.answers.access import audiences_of, visible_answers
-from reviewer.answers.models import Answer, Audience
+from reviewer.answers.models import Answer
 from reviewer.review.models import Decision, Lane, Slot, Verdict
-from reviewer.review.queue import EVERYTHING, MOST_COUNTED, QueueFilter, waiting_for
+from reviewer.review.queue import (
+    EVERYTHING,
+    MOST_COUNTED,
+    QueueFilter,
+    count_claims,
+    named_audiences,
+    waiting_for,
+)
 from reviewer.review.unreviewable import AWAITING_SIGNOFF
 from spans.timeline import FOREVER
 
@@ -67,10 +74,8 @@ class Trays:
         slots = waiting_for(self.person, wanted.model_copy(update={"lane": lane}))
         if tray == Tray.MINE:
             return slots.filter(pk__in=self._mine)
-        # Named audiences and the index's own condition, or the planner would scan the backlog.
+        # Named audiences, or the planner would scan the backlog.
         slots = slots.filter(audience__in=self._audiences)
-        if lane and lane != Lane.NEW:
-            slots = slots.exclude(lane=Lane.NEW)
         now, escalated = timezone.now(), Q(last_verdict=Verdict.ESCALATE)
         narrower = {
             Tray.DUE: Q(turn__gt=now, turn__lt=FOREVER),
@@ -93,13 +98,11 @@ class Trays:
         """Claims, or answers to sign, up to `MOST_COUNTED`: no backlog makes it slow."""
         if tray == Tray.SIGN_OFF:
             return self.awaiting_signoff()[:MOST_COUNTED].count()
-        first = self.slots(tray, wanted).values("claim")[: 2 * MOST_COUNTED]  # Two to a claim.
-        return min(first.aggregate(claims=Count("claim", distinct=True))["claims"], MOST_COUNTED)
+        return count_claims(self.slots(tray, wanted))
 
     @cached_property
     def _audiences(self) -> list[int]:
-        theirs = Audience.objects.filter(pk__in=audiences_of(self.person))
-        return list(theirs.values_list("pk", flat=True))
+        return named_audiences(self.person)
 
     @property
     def _mine(self) -> QuerySet[Slot, Any]:
