@@ -120,6 +120,7 @@ def test_a_script_gets_the_same_counts(backlog, lead, reviewer, helpdesk):
     assert (counts["all"], counts["disagreements"], counts["sign_off"]) == (4, 1, 1)
     assert "sign_off" not in expect(200, reviewer.get("/queue"))
     assert helpdesk.get("/queue").status_code == 403
+    assert "unknown field" in expect(422, lead.get("/queue", assistant="helpdesk"))["detail"]
 
 
 def test_paging_gives_each_answer_once(helpdesk, lead):

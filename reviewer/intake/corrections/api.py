@@ -61,6 +61,7 @@ class ReadingsOut(BaseModel):
 @router.get("/answers/{uuid:answer_id}/correction", response=PrefillOut)
 def get_prefill(request: TokenRequest, answer_id: UUID) -> PrefillOut:
     """What the review of a rejected answer says that the corrected one should be."""
+    refuse_unknown(request.GET, [])
     person = as_person(request.auth)
     prefill, presenter = access_prefill(person, answer_id), Presenter(person)
     require_correctable(prefill.dossier)
@@ -100,6 +101,7 @@ def get_own_answers(request: TokenRequest, cursor: str | None = None) -> Reading
 @router.get("/answers/{uuid:answer_id}/reading", response=ReadingOut)
 def get_reading(request: TokenRequest, answer_id: UUID) -> ReadingOut:
     """An answer as the person who asked may see it."""
+    refuse_unknown(request.GET, [])
     person = as_person(request.auth)
     (reading,) = readings_of([access_to_read(person, answer_id)])
     return _reading_out(Presenter(person), reading)

@@ -15,6 +15,7 @@ from reviewer.review.answering import assigning
 from reviewer.review.answering.inputs import AssignmentIn, RetirementIn, RiskIn
 from reviewer.review.answering.retiring import retire_answer
 from reviewer.review.answering.trays import Tray, Trays
+from reviewer.schemas import refuse_unknown
 
 router = Router(tags=["Review"])
 
@@ -31,6 +32,7 @@ class ReturnedOut(BaseModel):
 @router.get("/answers/{uuid:answer_id}/assignment", response=AssignmentOut)
 def get_assignment(request: TokenRequest, answer_id: UUID) -> AssignmentOut:
     """Who is to review an answer, and by when."""
+    refuse_unknown(request.GET, [])
     return _assignment_out(access_answer(as_person(request.auth), answer_id))
 
 
@@ -44,6 +46,7 @@ def assign(request: TokenRequest, answer_id: UUID, body: AssignmentIn) -> Assign
 @router.get("/queue", response=dict[Tray, int])
 def get_queue(request: TokenRequest) -> dict[Tray, int]:
     """How much is waiting for you in each part of the queue. Counting stops at 500."""
+    refuse_unknown(request.GET, [])
     return Trays(as_person(request.auth)).sizes()
 
 

@@ -90,6 +90,7 @@ def add_webhook(request: TokenRequest, body: WebhookIn) -> Status[Webhook]:
 
 @router.get("/webhooks/{int:webhook_id}", response=WebhookOut)
 def get_webhook(request: TokenRequest, webhook_id: int) -> Webhook:
+    refuse_unknown(request.GET, [])
     return access_webhook(request.auth, webhook_id)
 
 
