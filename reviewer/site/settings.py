@@ -1,34 +1,24 @@
 """All settings, from the environment. With none set, everything lives in one data folder."""
 
-import os
-import re
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo
 
 import django_stubs_ext
-import environ
 from csp.constants import NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
-from reviewer.site import home
+from reviewer.site import environment, home
 
 django_stubs_ext.monkeypatch()  # Lets annotations subscript Django's generic classes.
 
-env = environ.Env()
-
 DATA = home.data_folder()
-SECRET_KEY = env.str("CLAIMDESK_SECRET_KEY", "") or home.secret_key(DATA)
+SECRET_KEY = environment.text("CLAIMDESK_SECRET_KEY") or home.secret_key(DATA)
 DEBUG = False
 
 # Addresses
 
-CONFIGURED_URL = env.str("CLAIMDESK_URL", "").rstrip("/")
+CONFIGURED_URL = environment.public_url()
 PUBLIC_URL = CONFIGURED_URL or home.last_address(DATA)
 _public = urlsplit(PUBLIC_URL)
-if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
-    raise ImproperlyConfigured("CLAIMDESK_URL must look like https://claimdesk.example.com")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _public.hostname]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
@@ -125,37 +115,12 @@ STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True  # No `collectstatic` step.
 
 USE_I18N = False
-TIME_ZONE = env.str("CLAIMDESK_TIME_ZONE", "") or "UTC"
-try:
-    ZoneInfo(TIME_ZONE)
-except (KeyError, ValueError):
-    raise ImproperlyConfigured("CLAIMDESK_TIME_ZONE must look like Europe/Paris") from None
+TIME_ZONE = environment.time_zone()
 FORMAT_MODULE_PATH = "reviewer.site.formats"
 
 # Storage
 
-_url = env.str("DATABASE_URL", "")
-if _url and not _url.startswith(("postgres://", "postgresql://", "sqlite://")):
-    raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://")
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": environ.Env.db_url_config(_url)
-    if _url
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "claimdesk.sqlite3"}
-}
-_database = DATABASES["default"]
-_database["CONN_MAX_AGE"] = None
-if _database.get("ENGINE") == "django.db.backends.sqlite3":
-    _database["OPTIONS"] = {
-        # Writers queue for the lock up front, where waiting is possible, instead of failing later.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        # Without recursive triggers, INSERT OR REPLACE slips past those that protect the facts.
-        "init_command": (
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON"
-        ),
-    }
-else:
-    _database["CONN_HEALTH_CHECKS"] = True
+DATABASES = {"default": environment.database(DATA)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA
@@ -163,9 +128,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
 
 # Background work
 
-REDIS_URL = CELERY_BROKER_URL = env.str("REDIS_URL", "")
-if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
-    raise ImproperlyConfigured("REDIS_URL must begin with redis:// or rediss://")
+REDIS_URL = CELERY_BROKER_URL = environment.redis_url()
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
@@ -181,9 +144,9 @@ CELERY_BEAT_SCHEDULE = {
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: workers would fight over a file.
 
 UNHURRIED_JOBS = ["reviewer.review.assessing.assess_answers"]
-LLM, LLM_URL = env.str("CLAIMDESK_LLM", ""), env.str("CLAIMDESK_LLM_URL", "")
-CHECK_MODEL = env.str("CLAIMDESK_CHECK_MODEL", "")
-WEBHOOK_PRIVATE_HOSTS = env.list("CLAIMDESK_WEBHOOK_PRIVATE_HOSTS", default=[])
+LLM, LLM_URL = environment.text("CLAIMDESK_LLM"), environment.text("CLAIMDESK_LLM_URL")
+CHECK_MODEL = environment.text("CLAIMDESK_CHECK_MODEL")
+WEBHOOK_PRIVATE_HOSTS = environment.items("CLAIMDESK_WEBHOOK_PRIVATE_HOSTS")
 
 # Signing in
 
@@ -212,10 +175,7 @@ ACCOUNT_RATE_LIMITS = {
     "code": "5/5m/user,30/d/user",
     "single_sign_on": "60/m/ip",
 }
-_proxies = env.str("CLAIMDESK_TRUSTED_PROXIES", "") or "0"
-if not re.fullmatch("[0-9]", _proxies):
-    raise ImproperlyConfigured("CLAIMDESK_TRUSTED_PROXIES must be a number from 0 to 9")
-ALLAUTH_TRUSTED_PROXY_COUNT = int(_proxies)
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.trusted_proxies()
 # Attempts are counted here, for all web processes together.
 CACHES = {
     "default": {
@@ -225,9 +185,7 @@ CACHES = {
 }
 
 # Checked at start by `reviewer.accounts.sso.configuration`.
-SINGLE_SIGN_ON = {
-    name: value for name, value in os.environ.items() if name.startswith("CLAIMDESK_SSO_") and value
-}
+SINGLE_SIGN_ON = environment.starting_with("CLAIMDESK_SSO_")
 if SINGLE_SIGN_ON:
     INSTALLED_APPS.append("allauth.socialaccount")
 

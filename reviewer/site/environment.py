@@ -1,0 +1,75 @@
+"""Reading the environment for the settings. Empty means unset, and a malformed value is refused."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+SQLITE = "django.db.backends.sqlite3"
+SQLITE_OPTIONS = {
+    # Writers queue for the lock up front, where waiting is possible, instead of failing later.
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 60,
+    # Without recursive triggers, INSERT OR REPLACE slips past those that protect the facts.
+    "init_command": (
+        "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON"
+    ),
+}
+
+
+def text(name: str) -> str:
+    # Not `environ.Env`, which takes a secret that begins with $ for another variable's name.
+    return os.environ.get(name, "")
+
+
+def items(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def starting_with(prefix: str) -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name.startswith(prefix) and value}
+
+
+def public_url() -> str:
+    url = text("CLAIMDESK_URL").rstrip("/")
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise ImproperlyConfigured("CLAIMDESK_URL must look like https://claimdesk.example.com")
+    return url
+
+
+def time_zone() -> str:
+    try:
+        return ZoneInfo(text("CLAIMDESK_TIME_ZONE") or "UTC").key
+    except (KeyError, ValueError, OSError):
+        raise ImproperlyConfigured("CLAIMDESK_TIME_ZONE must look like Europe/Paris") from None
+
+
+def database(data_folder: Path) -> dict[str, Any]:
+    url = text("DATABASE_URL")
+    if url and not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://")
+    embedded = {"ENGINE": SQLITE, "NAME": data_folder / "claimdesk.sqlite3"}
+    chosen: dict[str, Any] = environ.Env.db_url_config(url) if url else embedded
+    if chosen.get("ENGINE") == SQLITE:
+        return chosen | {"CONN_MAX_AGE": None, "OPTIONS": SQLITE_OPTIONS}
+    return chosen | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def redis_url() -> str:
+    url = text("REDIS_URL")
+    if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
+        raise ImproperlyConfigured("REDIS_URL must begin with redis:// or rediss://")
+    return url
+
+
+def trusted_proxies() -> int:
+    count = text("CLAIMDESK_TRUSTED_PROXIES") or "0"
+    if not re.fullmatch("[0-9]", count):
+        raise ImproperlyConfigured("CLAIMDESK_TRUSTED_PROXIES must be a number from 0 to 9")
+    return int(count)
