@@ -5,7 +5,8 @@
 #   docker compose up --build --detach
 #   docker compose exec web claimdesk user add NAME --role admin --role lead
 #
-# To reach it from other machines, put an HTTPS proxy in front and set CLAIMDESK_URL in .env.
+# To reach it from other machines, put an HTTPS proxy in front, and set CLAIMDESK_URL and
+# CLAIMDESK_TRUSTED_PROXIES in .env.
 name: claimdesk
 
 x-claimdesk: &claimdesk
@@ -18,6 +19,24 @@ x-claimdesk: &claimdesk
     DATABASE_URL: postgres://claimdesk@postgres/claimdesk
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env} # Apart, so that it needs no URL escaping.
     REDIS_URL: redis://redis:6379/0
+    # Optional: each is passed on if .env or the shell sets it. See docs/operating.md.
+    CLAIMDESK_TRUSTED_PROXIES:
+    CLAIMDESK_WEBHOOK_PRIVATE_HOSTS:
+    CLAIMDESK_SSO_ISSUER:
+    CLAIMDESK_SSO_CLIENT_ID:
+    CLAIMDESK_SSO_CLIENT_SECRET:
+    CLAIMDESK_SSO_MAPPING:
+    CLAIMDESK_SSO_LABEL:
+    CLAIMDESK_SSO_SCOPES:
+    CLAIMDESK_SSO_GROUPS_CLAIM:
+    CLAIMDESK_SSO_NAME_CLAIM:
+    CLAIMDESK_CHECK_MODEL:
+    CLAIMDESK_LLM:
+    CLAIMDESK_LLM_URL:
+    CLAIMDESK_LLM_KEY:
+    CLAIMDESK_LLM_TIMEOUT:
+    OPENAI_API_KEY:
+    ANTHROPIC_API_KEY:
   volumes:
     - data:/data # The original files. Back it up together with the database.
 
