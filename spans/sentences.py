@@ -21,6 +21,7 @@ _ENDS_NUPUNKT_MISSES = re.compile(
     r"(?:[。！？｡؟۔।॥]|(?<=[\u3040-\u9fff])[!?])"  # CJK, Arabic and Hindi,
     r"[。！？｡؟۔।॥!?」』）】》”’»)]*(?:\[\w{1,20}\])*"  # with closing marks and footnote marks
     r"|(?<=[\u0621-\u065f]{2})\.(?=\s)"  # A full stop after an Arabic word
+    r"|\b[a-z]{5,}\.(?=\s+[A-Z][a-z])"  # It takes some plain words, as "month", for abbreviations
     # Footnote marks after the full stop
     r"|(?:(?<=[.!?])|(?<=[.!?][\"”’)]))(?:\[\w{1,20}\]|\^\d{1,3}){1,9}(?=\s+[\"“]?[A-ZÀ-Þ])"
 )
