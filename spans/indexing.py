@@ -7,13 +7,16 @@ from operator import attrgetter
 import orjson
 from django.utils import timezone
 
+from spans import bulk
 from spans.extraction import Extracted, Unreadable, extract
 from spans.extraction.split import split_spans
 from spans.facts import Fact
 from spans.governing import governing_text
 from spans.lines import Line
-from spans.models import Content, Document, Extraction, Page, SearchEntry, Span, Version
+from spans.marks import winnow
+from spans.models import Content, Document, Extraction, Mark, Page, SearchEntry, Span, Version
 from spans.search.entries import add_entries, search_entries
+from spans.terms import terms
 
 
 @dataclass(frozen=True)
@@ -26,14 +29,16 @@ class Index:
     pages: list[Page] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     entries: list[SearchEntry] = field(default_factory=list)
+    marks: list[int] = field(default_factory=list)
 
     def save(self, document: Document) -> list[Fact]:
         """The caller holds the document's lock."""
         whole: list[Fact] = [self.extraction, self.content] if self.content else [self.extraction]
         for fact in whole:
             fact.save(force_insert=True)
-        Page.objects.bulk_create(self.pages, batch_size=200)
-        Span.objects.bulk_create(self.spans, batch_size=2000)
+        bulk.insert([*self.pages, *self.spans])
+        version_id = self.extraction.version_id
+        bulk.insert(Mark(None, value, document.pk, version_id) for value in self.marks)
         add_entries(document, self.entries)
         return [*whole, *self.pages, *self.spans]
 
@@ -64,6 +69,7 @@ def build_index(version: Version, data: bytes) -> Index:
         pages=_pages(version, extracted),
         spans=spans,
         entries=search_entries(version, extracted, spans),
+        marks=winnow(terms(extracted.text)),
     )
 
 

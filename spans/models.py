@@ -193,6 +193,19 @@ class SearchEntry(models.Model):
     until = models.DateTimeField(null=True)
 
 
+class Mark(models.Model):
+    """How a passage that is sent with an answer finds its version. Derived, like the search."""
+
+    value = models.BigIntegerField(db_index=True, help_text="From `spans.marks`.")
+    # Without constraints: there are a few to each sentence, and checking them doubles the cost.
+    document = models.ForeignKey(
+        Document, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
+    version = models.ForeignKey(
+        Version, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
+
+
 class TermCount(models.Model):
     """Kept for each readership, so that no ranking says anything about hidden documents."""
 

@@ -2,10 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
+from threading import Lock
 from typing import NamedTuple
 from uuid import UUID
 
 import orjson
+from cachetools import LRUCache, cached
 
 from spans import chunks, originals, slices
 from spans.extraction.decoding import decode
@@ -13,6 +15,8 @@ from spans.extraction.result import SourceRun
 from spans.lines import Range
 from spans.models import Content, Span
 from spans.quotes import Haystack
+
+KEPT_CHARACTERS = 12_000_000
 
 
 class Sentence(NamedTuple):
@@ -58,4 +62,6 @@ class VersionText:
         return decode(originals.read(sha256))[0], [SourceRun(*row) for row in rows]
 
 
-version_text = lru_cache(maxsize=64)(VersionText)
+@cached(LRUCache(KEPT_CHARACTERS, getsizeof=lambda each: len(each.text) + 2000), lock=Lock())
+def version_text(version_id: UUID) -> VersionText:
+    return VersionText(version_id)

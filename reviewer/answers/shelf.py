@@ -8,8 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from spans.models import Document, Span, Version
-from spans.quotes import without_markup
-from spans.search.probes import versions_that_may_hold
+from spans.search.probes import Holders, versions_that_may_hold
 from spans.timeline import Timeline, load_timelines
 
 
@@ -18,6 +17,7 @@ class Shelf:
         self, readable: QuerySet[Document], *, keys: Iterable[str], span_ids: Iterable[str]
     ) -> None:
         self._readable = readable
+        self._holders: dict[str, Holders] = {}
         ids = {given: _as_uuid(given) for given in span_ids}
         spans = Span.objects.select_related("version").in_bulk(set(filter(None, ids.values())))
         named = Document.objects.filter(key__in=set(keys)).values_list("pk", flat=True)
@@ -30,13 +30,22 @@ class Shelf:
         """Whether or not it is readable."""
         return self._by_key.get(key)
 
-    def versions_that_may_hold(self, passage: str) -> list[Version]:
-        """Only among the readable documents."""
+    def look_for(self, passages: Iterable[str]) -> None:
+        """All at once, which is much quicker. Only among the readable documents."""
+        if not (new := set(passages) - self._holders.keys()):
+            return
         if self._is_empty:
-            return []
-        found = versions_that_may_hold(without_markup(passage), documents=self._readable)
-        self.timelines |= load_timelines(set(found.values()) - self.timelines.keys())
-        versions = (self.timelines[document].by_id.get(pk) for pk, document in found.items())
+            self._holders |= {passage: {} for passage in new}
+            return
+        found = versions_that_may_hold(new, documents=self._readable)
+        documents = {document for holders in found.values() for document in holders.values()}
+        self.timelines |= load_timelines(documents - self.timelines.keys())
+        self._holders |= found
+
+    def versions_that_may_hold(self, passage: str) -> list[Version]:
+        self.look_for([passage])
+        holders = self._holders[passage].items()
+        versions = (self.timelines[document].by_id.get(pk) for pk, document in holders)
         return [version for version in versions if version and version.is_ready]
 
     @cached_property

@@ -42,7 +42,13 @@ def draft_answers(assistant: Assistant, batch: Sequence[AnswerIn]) -> list[Draft
     citations = [each for given in batch for claim in given.all_claims for each in claim.citations]
     keys = [source.document for given in batch for source in given.sources if source.document]
     gate = Gate(assistant, citations, keys)
+    gate.shelf.look_for(passage for given in batch for passage in _cited_passages(given))
     return [_draft(gate, _answer(assistant, given), given) for given in batch]
+
+
+def _cited_passages(given: AnswerIn) -> list[str]:
+    cited = {each.source for claim in given.all_claims for each in claim.citations}
+    return [x.text for x in given.sources if x.text and x.id in cited and not x.document]
 
 
 def _draft(gate: Gate, answer: Answer, given: AnswerIn) -> Draft:

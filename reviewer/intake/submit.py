@@ -1,6 +1,5 @@
 """Submitting answers: the gate outside the transaction, bulk inserts, the ledger last."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -16,6 +15,7 @@ from reviewer.intake.drafts import Draft, digest_of, draft_answers
 from reviewer.intake.inputs import AnswerIn
 from reviewer.review.arrival import open_reviews
 from reviewer.review.dockets import Docket
+from spans import bulk
 
 
 class Arrival(Enum):
@@ -75,10 +75,6 @@ def _store(actor: Actor, drafts: list[Draft]) -> None:
     # In one order, so that two batches with the same external ids queue, not deadlock.
     by_id = sorted(drafts, key=lambda draft: draft.dossier.answer.external_id or "")
     facts = {draft.dossier.answer.id: draft.facts for draft in by_id}
-    by_table = defaultdict(list)
-    for fact in (fact for its_facts in facts.values() for fact in its_facts):
-        by_table[type(fact)].append(fact)
     with transaction.atomic():
-        for model, rows in by_table.items():
-            model._default_manager.bulk_create(rows)
+        bulk.insert(fact for its_facts in facts.values() for fact in its_facts)
         open_reviews(actor, Docket([draft.dossier for draft in drafts]), {ANSWER_SUBMITTED: facts})

@@ -10,6 +10,7 @@ from django.utils import timezone
 from reviewer.ledger.hashing import hash_event, hash_facts
 from reviewer.ledger.models import Event, Head
 from reviewer.ledger.registry import Action
+from spans import bulk
 from spans.facts import Fact
 
 
@@ -53,5 +54,5 @@ def record_all(actor: Named, facts: Facts) -> None:
                 hash=head.hash,
             )
         )
-    Event.objects.bulk_create(events)
+    bulk.insert(events)
     head.save()

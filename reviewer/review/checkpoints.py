@@ -13,6 +13,7 @@ from reviewer.jobs.webhooks import Notice, announce
 from reviewer.ledger import chain
 from reviewer.review.events import ANSWERS_RESTATED
 from reviewer.review.models import Checkpoint
+from spans import bulk
 from spans.facts import new_id
 
 _WATCHED = ("status", "is_released", "outdated", "sign_off_id", "replaced_by_id")
@@ -55,7 +56,8 @@ def take_checkpoints(dossiers: Sequence[Dossier]) -> list[Taken]:
 def save_checkpoints(taken: Sequence[Taken]) -> chain.Facts:
     if not taken:
         return {}
-    checkpoints = Checkpoint.objects.bulk_create(each.checkpoint for each in taken)
+    checkpoints = [each.checkpoint for each in taken]
+    bulk.insert(checkpoints)
     announce([notice for each in taken for notice in each.notices])
     return {ANSWERS_RESTATED: {checkpoints[0].batch: checkpoints}}
 

@@ -8,6 +8,7 @@ from reviewer.answers.models import Answer, Claim
 from reviewer.answers.status import State
 from reviewer.review.models import ON_REQUEST, Lane, Slot
 from reviewer.review.outcome import Outcome
+from spans import bulk
 from spans.timeline import FOREVER
 
 # All but the lease, which is not the state's to write.
@@ -85,4 +86,4 @@ class SlotChanges:
         Slot.objects.bulk_create(
             self.altered, update_conflicts=True, update_fields=COPIED, unique_fields=["id"]
         )
-        Slot.objects.bulk_create(self.added)
+        bulk.insert(self.added)

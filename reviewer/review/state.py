@@ -1,8 +1,6 @@
 """Writing down what follows from the facts: states, statuses, the queue's slots, checkpoints."""
 
-import gc
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from uuid import UUID
 
@@ -19,6 +17,7 @@ from reviewer.review.dockets import Docket, in_batches, lock_answers
 from reviewer.review.models import ON_REQUEST, Decision, Slot
 from reviewer.review.outcome import Outcome, outcomes_of
 from reviewer.review.slots import SlotChanges, owed_slots, with_chosen
+from spans import bulk
 
 
 def restate(
@@ -46,7 +45,7 @@ def restate(
 def restate_all(answers: QuerySet[Answer] | set[UUID]) -> None:
     """For jobs, after something outside the answers has changed."""
     for ids in in_batches(answers):
-        with _collector_paused(), transaction.atomic():
+        with transaction.atomic():
             restate(OPERATOR, lock_answers(ids))
 
 
@@ -91,21 +90,12 @@ def _outdated(dossier: Dossier) -> dict[str, str]:
 
 def _save(model: type[AnswerState | ClaimState], rows: Sequence[AnswerState | ClaimState]) -> None:
     changed = [row for row in rows if row.has_changed]
+    bulk.insert(row for row in changed if not row.saved)
     model._default_manager.bulk_create(
-        changed,  # type: ignore[arg-type]
+        [row for row in changed if row.saved],  # type: ignore[arg-type]
         update_conflicts=True,
         update_fields=[each.name for each in model._meta.fields if not each.primary_key],
         unique_fields=[model._meta.pk.name],
     )
     for row in changed:
         row.mark_saved()
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A batch's rows all live until its end, and searching them for garbage took a third of it."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -1,26 +1,81 @@
-"""Narrowing down which versions could hold a passage word for word."""
+"""Narrowing down which versions could hold a passage word for word, and the other way round."""
 
-from collections.abc import Iterable, Sequence
-from hashlib import blake2b
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from spans.chunks import inner_words
 from spans.fulltext import entries_with
-from spans.models import Document, Span
+from spans.marks import mark_of, marks_of_long_passage, winnow
+from spans.markup import without_markup
+from spans.models import Document, Mark, Span
 from spans.sentences import sentence_ranges
 from spans.terms import terms
 
 PROBES, PROBE_TERMS = 5, 6
 FEWEST_TELLING_TERMS = 3  # Fewer are found anywhere by chance, so they must be a whole span.
+MARKS_AT_ONCE = 10_000
+
+Holders = dict[UUID, int]  # Versions, in force or not, each with its document.
 
 
-def versions_that_may_hold(passage: str, *, documents: QuerySet[Document]) -> dict[UUID, int]:
-    """Versions, in force or not, with the closing words of the passage's longest sentences.
+class _Read(NamedTuple):
+    plain: str
+    marks: list[int]
 
-    Maps each to its document.
-    """
+
+def versions_that_may_hold(
+    passages: Iterable[str], *, documents: QuerySet[Document]
+) -> dict[str, Holders]:
+    """One query for all the long passages, and one for each that is a few words."""
+    read = {passage: _read(passage) for passage in passages}
+    wanted = iter({mark for each in read.values() for mark in each.marks})
+    by_mark: dict[int, Holders] = defaultdict(dict)
+    while some := list(islice(wanted, MARKS_AT_ONCE)):
+        found = Mark.objects.filter(value__in=some, document__in=documents)
+        for mark, version, document in found.values_list("value", "version", "document"):
+            by_mark[mark][version] = document
+    return {
+        passage: {pk: document for mark in marks for pk, document in by_mark[mark].items()}
+        if marks
+        else _holding_short(plain, documents)
+        for passage, (plain, marks) in read.items()
+    }
+
+
+def marks_of_passage(passage: str) -> set[int]:
+    """Any version that holds it has one of these among its `marks_of_version`."""
+    plain, marks = _read(passage)
+    if marks:
+        return set(marks)
+    probes = _probes(plain)
+    if all(len(words) < FEWEST_TELLING_TERMS for words in probes):
+        probes.append(terms(plain))
+    return {mark_of(words[-FEWEST_TELLING_TERMS:]) for words in probes}
+
+
+def marks_of_version(spans: Iterable[str]) -> set[int]:
+    by_span = list(map(terms, spans))
+    words = [word for its_own in by_span for word in its_own]
+    short = {mark_of(each) for each in by_span if len(each) < FEWEST_TELLING_TERMS}
+    few = (mark_of(words[at : at + FEWEST_TELLING_TERMS]) for at in range(len(words)))
+    return short.union(few, winnow(words))
+
+
+@lru_cache(maxsize=1024)  # Asked again when it turns out to match nothing.
+def _read(passage: str) -> _Read:
+    plain = without_markup(passage)
+    marks = marks_of_long_passage(plain)
+    return _Read("" if marks else plain, marks)
+
+
+def _holding_short(passage: str, documents: QuerySet[Document]) -> Holders:
+    """Those with the closing words of its longest sentences."""
     if not (probes := _probes(passage)):
         return {}
     entries = entries_with(probes, documents=documents)
@@ -30,25 +85,6 @@ def versions_that_may_hold(passage: str, *, documents: QuerySet[Document]) -> di
     return dict(entries.values_list("version", "document").distinct())
 
 
-def marks_of_passage(passage: str) -> set[int]:
-    """For the search the other way round: any version that holds it has one of these."""
-    probes = _probes(passage)
-    if all(len(words) < FEWEST_TELLING_TERMS for words in probes):
-        probes.append(terms(passage))
-    return {
-        _mark(words if len(words) == PROBE_TERMS else words[-FEWEST_TELLING_TERMS:])
-        for words in probes
-    }
-
-
-def marks_of_version(spans: Iterable[str]) -> set[int]:
-    by_span = list(map(terms, spans))
-    words = [word for its_own in by_span for word in its_own]
-    short = {_mark(each) for each in by_span if len(each) < FEWEST_TELLING_TERMS}
-    lengths = (FEWEST_TELLING_TERMS, PROBE_TERMS)
-    return short.union(_mark(words[at : at + n]) for n in lengths for at in range(len(words)))
-
-
 def _probes(passage: str) -> list[list[str]]:
     sentences = [
         terms(line[start:end])
@@ -56,7 +92,3 @@ def _probes(passage: str) -> list[list[str]]:
         for start, end in sentence_ranges(line)
     ]
     return [words[-PROBE_TERMS:] for words in sorted(sentences, key=len)[-PROBES:] if words]
-
-
-def _mark(words: Sequence[str]) -> int:
-    return int.from_bytes(blake2b(" ".join(words).encode(), digest_size=8).digest(), signed=True)

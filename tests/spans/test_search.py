@@ -79,7 +79,7 @@ def test_a_passage_is_traced_to_superseded_versions_but_not_to_hidden_ones(trave
     workspace.document("travel", TRAVEL.replace(FARE_RULE, ""))
     workspace.document("secret", TRAVEL, groups=["board"])
     readable = Document.objects.readable_by(["everyone"])
-    assert list(versions_that_may_hold(FARE_RULE, documents=readable)) == [travel.id]
+    assert list(versions_that_may_hold([FARE_RULE], documents=readable)[FARE_RULE]) == [travel.id]
 
 
 @given(st.text())

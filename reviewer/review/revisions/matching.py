@@ -24,11 +24,11 @@ from reviewer.review.models import LoosePassage, Slot
 from reviewer.review.revisions.following import compare_soon
 from reviewer.review.risk import heed_new_evidence
 from reviewer.review.state import restate
+from spans import bulk
 from spans.models import Document, Extraction, Span, Version
-from spans.quotes import without_markup
-from spans.search.probes import marks_of_passage, marks_of_version
+from spans.search.probes import MARKS_AT_ONCE, marks_of_passage, marks_of_version
 
-MARKS_AT_ONCE, SOURCES_AT_ONCE = 10_000, 200
+SOURCES_AT_ONCE = 200
 # A version is saved within this time of being read, so the gate may have just missed it.
 JUST_READ = timedelta(minutes=10)
 
@@ -39,10 +39,10 @@ def remember_loose_passages(dossiers: Sequence[Dossier]) -> None:
     if not loose:
         return
     texts = Source.objects.filter(pk__in=loose).values_list("pk", "text")
-    LoosePassage.objects.bulk_create(
+    bulk.insert(
         LoosePassage(source_id=pk, mark=mark)
         for pk, text in texts
-        for mark in marks_of_passage(without_markup(text))
+        for mark in marks_of_passage(text)
     )
     since = min(dossier.answer.received_at for dossier in dossiers) - JUST_READ
     if Extraction.objects.filter(indexed_at__gt=since).exists():

@@ -1,0 +1,57 @@
+"""Inserting many rows. `bulk_create` takes far longer to build its SQL than that takes to run."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from django.db import connection
+from django.db.models import Field, Model
+
+Adapter = Callable[[Any], object]
+
+
+def insert(rows: Iterable[Model]) -> None:
+    """Table by table, in the order in which they first appear. Automatic ids are not read back."""
+    by_model = defaultdict(list)
+    for row in rows:
+        by_model[type(row)].append(row)
+    for model, its_rows in by_model.items():
+        fields = [each for each in model._meta.fields if each is not model._meta.auto_field]
+        quoted = connection.ops.quote_name
+        table = f"{quoted(model._meta.db_table)} ({', '.join(quoted(f.column) for f in fields)})"
+        with connection.cursor() as cursor, connection.wrap_database_errors:
+            if connection.vendor == "postgresql":
+                with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                    for values in _values(fields, its_rows):
+                        copy.write_row(values)
+            else:
+                marks = ", ".join(["%s"] * len(fields))
+                sql = f"INSERT INTO {table} VALUES ({marks})"
+                cursor.executemany(sql, list(_values(fields, its_rows)))
+
+
+def _values(fields: Sequence[Field[Any, Any]], rows: Iterable[Model]) -> Iterator[list[Any]]:
+    read = attrgetter(*(field.attname for field in fields))
+    adapters = [(at, adapt) for at, field in enumerate(fields) if (adapt := _adapter(field))]
+    for row in rows:
+        values = list(read(row))
+        for at, adapt in adapters:
+            if values[at] is not None:
+                values[at] = adapt(values[at])
+        yield values
+
+
+@cache
+def _adapter(field: Field[Any, Any]) -> Adapter | None:
+    """None for a value that the driver takes as it is."""
+    kind = getattr(field, "target_field", field).get_internal_type()
+    if kind == "JSONField":
+        return json.dumps
+    if connection.vendor == "sqlite" and kind == "UUIDField":
+        return attrgetter("hex")
+    if connection.vendor == "sqlite" and kind == "DateTimeField":
+        return lambda moment: connection.ops.adapt_datetimefield_value(moment)
+    return None
