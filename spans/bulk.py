@@ -21,7 +21,8 @@ def insert(rows: Iterable[Model]) -> None:
     for model, its_rows in by_model.items():
         fields = [each for each in model._meta.fields if each is not model._meta.auto_field]
         quoted = connection.ops.quote_name
-        table = f"{quoted(model._meta.db_table)} ({', '.join(quoted(f.column) for f in fields)})"
+        columns = ", ".join(quoted(str(field.column)) for field in fields)
+        table = f"{quoted(model._meta.db_table)} ({columns})"
         with connection.cursor() as cursor, connection.wrap_database_errors:
             if connection.vendor == "postgresql":
                 with cursor.copy(f"COPY {table} FROM STDIN") as copy:

@@ -37,8 +37,8 @@ class Index:
         for fact in whole:
             fact.save(force_insert=True)
         bulk.insert([*self.pages, *self.spans])
-        version_id = self.extraction.version_id
-        bulk.insert(Mark(None, value, document.pk, version_id) for value in self.marks)
+        place = {"document_id": document.pk, "version_id": self.extraction.version_id}
+        bulk.insert(Mark(value=value, **place) for value in self.marks)
         add_entries(document, self.entries)
         return [*whole, *self.pages, *self.spans]
 

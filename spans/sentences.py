@@ -21,7 +21,9 @@ _ENDS_NUPUNKT_MISSES = re.compile(
     r"(?:[。！？｡؟۔।॥]|(?<=[\u3040-\u9fff])[!?])"  # CJK, Arabic and Hindi,
     r"[。！？｡؟۔।॥!?」』）】》”’»)]*(?:\[\w{1,20}\])*"  # with closing marks and footnote marks
     r"|(?<=[\u0621-\u065f]{2})\.(?=\s)"  # A full stop after an Arabic word
-    r"|\b[a-z]{5,}\.(?=\s+[A-Z][a-z])"  # It takes some plain words, as "month", for abbreviations
+    # A plain word or an amount: it takes some, such as "month" and "free", for abbreviations
+    r"|(?<=\s)(?!(?:approx|incl|excl|esp|dept|para|sec|art|fig|ref|viz|resp|bzw|vgl|ggf|inkl)\.)"
+    r"(?:[a-zà-ÿ-]{3,40}|it|is|be|do|so|up|[$€£][\d,.]{1,20})\.(?=\s+[A-ZÀ-Þ])"
     # Footnote marks after the full stop
     r"|(?:(?<=[.!?])|(?<=[.!?][\"”’)]))(?:\[\w{1,20}\]|\^\d{1,3}){1,9}(?=\s+[\"“]?[A-ZÀ-Þ])"
 )

@@ -62,6 +62,11 @@ class VersionText:
         return decode(originals.read(sha256))[0], [SourceRun(*row) for row in rows]
 
 
-@cached(LRUCache(KEPT_CHARACTERS, getsizeof=lambda each: len(each.text) + 2000), lock=Lock())
+def _weight(whole: VersionText) -> int:
+    """Even the shortest costs something, and even the longest must fit."""
+    return min(len(whole.text) + 2000, KEPT_CHARACTERS // 2)
+
+
+@cached(LRUCache(KEPT_CHARACTERS, getsizeof=_weight), lock=Lock())
 def version_text(version_id: UUID) -> VersionText:
     return VersionText(version_id)

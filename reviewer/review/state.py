@@ -92,7 +92,7 @@ def _save(model: type[AnswerState | ClaimState], rows: Sequence[AnswerState | Cl
     changed = [row for row in rows if row.has_changed]
     bulk.insert(row for row in changed if not row.saved)
     model._default_manager.bulk_create(
-        [row for row in changed if row.saved],  # type: ignore[arg-type]
+        [row for row in changed if row.saved],  # type: ignore[misc]
         update_conflicts=True,
         update_fields=[each.name for each in model._meta.fields if not each.primary_key],
         unique_fields=[model._meta.pk.name],

@@ -22,7 +22,12 @@ def sentences(text):
         ["4.9.1. Keys must be revoked.", "4.9.2. Anyone may ask."],
         ["1. Book early.", "Keep the receipt."],
         ["(a) Book early.", "(b) Keep the receipt."],
-        ["It is billed each month.", "Bicycles are free on holidays.", "Standard rates apply."],
+        [
+            "It is billed each month.",
+            "Bicycles are free on holidays.",
+            "Meals are free.",
+            "Taxis are not.",
+        ],
         ["iv. Book early."],
         ["Section 2. Staff may travel."],
         ["Meals are covered.[1]", "Alcohol is not."],

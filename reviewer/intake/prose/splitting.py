@@ -17,10 +17,6 @@ MOST_PARTS = 1000
 _DEFINITION = re.compile(r"\s*(?:\[\^[^\]]+\]:|\[\w+\]:)")
 _ENTRY = re.compile(r"\s*(?:\[|[¹²³⁴-⁹]|https?://)")
 _FULL_STOP = re.compile(r"(?<=\w)(?<!\.\w)(?<! al)\. +(?=[A-ZÀ-Þ])")
-_PLAIN_WORD = re.compile(
-    r" (?!(?:approx|incl|excl|esp|dept|para|sec|art|fig|ref|viz|resp|bzw|vgl|ggf|inkl)\Z)"
-    r"(?:[a-zà-ÿ-]{3,}|it|is|be|do|so|up|[$€£][\d,.]+)\Z"
-)
 _YES_OR_NO = re.compile(r"\W*(?:yes|no)\W*", re.IGNORECASE)
 
 
@@ -89,8 +85,7 @@ def _sentence_ranges(block: Block, cited_up_to: set[int]) -> Iterator[tuple[int,
     ends = (
         stop.start() + 1
         for stop in _FULL_STOP.finditer(words)
-        if _PLAIN_WORD.search(words, max(0, stop.start() - 40), stop.start())
-        or not cited_up_to.isdisjoint(range(places[stop.start() - 1] + 1, places[stop.end()] + 1))
+        if not cited_up_to.isdisjoint(range(places[stop.start() - 1] + 1, places[stop.end()] + 1))
     )
     for start, end in pairwise([0, *ends, len(words)]):
         yield from ((start + a, start + b) for a, b in sentence_ranges(words[start:end]))
