@@ -56,6 +56,7 @@ def add_person(
 ) -> Person:
     require(actor, Permission.ADMINISTER)
     person = Person(username=valid_name(name))
+    _lock(ACTIVE_ADMINS)  # So that two who add the same name take turns.
     if find_person(name):
         raise Conflict(f"Someone is already called {person.username!r}.")
     person.set_unusable_password()
@@ -92,8 +93,12 @@ def change_person(
 
 def locked_with_admins(person: Person) -> Person:
     """Locks every admin too, in one order, so that two cannot remove each other at once."""
-    rows = Person.objects.filter(ACTIVE_ADMINS | Q(pk=person.pk)).order_by("pk")
-    return {row.pk: row for row in rows.select_for_update(no_key=True)}[person.pk]
+    return _lock(ACTIVE_ADMINS | Q(pk=person.pk))[person.pk]
+
+
+def _lock(people: Q) -> dict[int, Person]:
+    rows = Person.objects.filter(people).order_by("pk")
+    return {row.pk: row for row in rows.select_for_update(no_key=True)}
 
 
 def grant(person: Person, *, roles: Iterable[str] | None, groups: Iterable[str] | None) -> None:
