@@ -56,6 +56,13 @@ def test_it_cites_through_short_identifiers_and_is_recorded(any_model, helpdesk,
     verify()
 
 
+def test_a_local_server_is_told_to_allow_no_blank_claim(model, helpdesk):
+    model.will(GOOD)
+    expect(201, ask(helpdesk))
+    claim = model.requests[0].schema["properties"]["claims"]["items"]
+    assert claim["properties"]["text"]["minLength"] == 1
+
+
 def test_a_model_without_enforced_output_is_given_the_schema_as_a_tool(model, helpdesk, settings):
     settings.LLM, settings.LLM_URL = "anthropic:some-other-model", model.url
     model.will(claiming("s9"), GOOD)
@@ -69,6 +76,13 @@ def test_it_may_decline_and_is_told_how_readily(model, helpdesk):
     answer = expect(201, ask(helpdesk))
     assert (answer["status"], answer["unknowns"]) == ("declined", ["Rail is not covered."])
     assert "all of the question" in model.requests[0].instructions
+
+
+def test_a_claim_made_twice_is_reviewed_once(model, helpdesk):
+    claims = [{"evidence": [name], "text": "No approval is needed."} for name in ("s2", "s3")]
+    model.will(Reply({"claims": claims, "unknowns": ["s1", " ", "Rail.", "Rail."]}))
+    answer = expect(201, ask(helpdesk))
+    assert ([len(x["citations"]) for x in answer["claims"]], answer["unknowns"]) == ([2], ["Rail."])
 
 
 def test_with_nothing_found_the_model_is_not_asked(model, helpdesk):

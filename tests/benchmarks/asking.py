@@ -52,38 +52,67 @@ Write me a poem about autumn.""".splitlines()
 def run(options):
     if not (corpus := os.environ.get("CLAIMDESK_CORPUS")):
         sys.exit("Set CLAIMDESK_CORPUS.")
-    rules, questions = (
+    rules, questions, contracts = (
         [json.loads(line) for line in (Path(corpus) / "retrieval" / name).read_text().splitlines()]
-        for name in ("rules.jsonl", "rule-questions.jsonl")
+        for name in ("rules.jsonl", "rule-questions.jsonl", "contracts.jsonl")
     )
+    print(" " * 44 + "".join(f"{declines:>10}" for declines in Declines))
+    ask_about_contracts(contracts)
+    ask_about_rules(rules, questions)
+
+
+def ask_about_rules(rules, questions):
+    """The questions were written from the rules, and so share their words."""
     part_of = {rule["id"]: PARTS[number % len(PARTS)] for number, rule in enumerate(rules)}
     for rule in rules:
         workspace.document(rule["id"], rule["text"], groups=[part_of[rule["id"]]])
-    print(f"{len(questions):,} questions on {len(rules)} rules; {len(OFF_TOPIC)} off the topic")
     start = time.process_time()
-    present = [quoted(each["question"], PARTS) for each in questions]
+    present = [(quoted(each["question"], PARTS), each["rule"]) for each in questions]
+    milliseconds = 1000 * (time.process_time() - start) / len(questions)
     absent = [quoted(each["question"], set(PARTS) - {part_of[each["rule"]]}) for each in questions]
-    off_topic = [quoted(question, PARTS) for question in OFF_TOPIC]
-    milliseconds = 1000 * (time.process_time() - start) / len(present + absent + off_topic)
-    for declines in Declines:
-        print(f"\nDeclines {declines}")
-        pairs = zip(questions, present, strict=True)
-        share("Rule present: it is quoted", [x["rule"] in keys[declines] for x, keys in pairs])
-        share("Rule present: declined", [not keys[declines] for keys in present])
-        share("Rule absent: declined", [not keys[declines] for keys in absent])
-        share("Off the topic: declined", [not keys[declines] for keys in off_topic])
-    print(f"\n{milliseconds:.0f} ms of this process's CPU time a question, for all the settings")
+    print(f"{len(rules)} rules, {milliseconds:.0f} ms of CPU time a question")
+    found("Rule present", present, lambda passage, key: passage.document.key == key)
+    declined("Rule absent", absent)
+    declined("Off the topic", [quoted(question, PARTS) for question in OFF_TOPIC])
+
+
+def ask_about_contracts(contracts):
+    """The same statements are put to each contract, whatever words it uses."""
+    present, absent = [], []
+    for contract in contracts:
+        key = contract["id"]
+        workspace.document(key, contract["text"], groups=[key], suffix=".txt")
+        for each in contract["claims"]:
+            if each["evidence"]:
+                present.append((quoted(each["claim"], [key]), each["evidence"]))
+            else:
+                absent.append(quoted(each["claim"], [key]))
+    print(f"{len(contracts)} contracts")
+    found("Clause present", present, overlaps)
+    declined("Clause absent", absent)
+
+
+def overlaps(passage, evidence):
+    return any(x.start < end and start < x.end for x in passage.lines for start, end in evidence)
 
 
 def quoted(question, groups):
-    """The keys of the documents quoted at each setting. One search serves them all."""
+    """The passages quoted at each setting. One search serves them all."""
     documents = Document.objects.readable_by(groups)
     passages, weighed = find_passages(question, documents), weigh(question, documents)
-    return {
-        declines: [each.document.key for each in best_fitting(weighed, passages, declines)]
-        for declines in Declines
-    }
+    return [best_fitting(weighed, passages, declines) for declines in Declines]
 
 
-def share(what, outcomes):
-    print(f"  {what:28} {sum(outcomes) / len(outcomes):6.1%}")
+def found(what, cases, is_right):
+    rows = [[any(is_right(x, key) for x in each) for each in quotes] for quotes, key in cases]
+    report(f"{what}: quoted", rows)
+    declined(what, [quotes for quotes, _ in cases])
+
+
+def declined(what, cases):
+    report(f"{what}: declined", [[not each for each in quotes] for quotes in cases])
+
+
+def report(what, rows):
+    shares = "".join(f"{sum(column) / len(rows):10.1%}" for column in zip(*rows, strict=True))
+    print(f"  {what:32}{len(rows):10,}{shares}")

@@ -66,7 +66,7 @@ async def _reply(model: Model, prompt: Prompt) -> object:
     async with connect(
         base_url=model.url, api_key=model.key, timeout=model.seconds, max_retries=RETRIES
     ) as client:
-        agent = _agent(_speaker(model, client), prompt)
+        agent = _agent(model, client, prompt)
         try:
             return await _run(agent, prompt)
         except exceptions.OutputTokenLimitExceeded:
@@ -95,13 +95,15 @@ def _speaker(model: Model, client: Any) -> Any:
     return OpenAIChatModel(model.name, provider=OpenAIProvider(openai_client=client))
 
 
-def _agent(speaker: Any, prompt: Prompt) -> Any:
-    shape = StructuredDict(prompt.schema, name="answer")
+def _agent(model: Model, client: Any, prompt: Prompt) -> Any:
+    speaker, shape = _speaker(model, client), StructuredDict(prompt.schema, name="answer")
+    # The vendors' strict form drops `minLength`, without which small models leave claims blank.
+    native = NativeOutput(shape, strict=model.protocol != COMPATIBLE)
     is_enforced = speaker.profile.get("supports_json_schema_output")
     agent = Agent(
         speaker,
         instructions=prompt.instructions,
-        output_type=NativeOutput(shape, strict=True) if is_enforced else ToolOutput(shape),
+        output_type=native if is_enforced else ToolOutput(shape),
         retries=RETRIES,
         model_settings={"max_tokens": MOST_TOKENS},
     )

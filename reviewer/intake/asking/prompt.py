@@ -95,29 +95,34 @@ class Prompt:
 
     @property
     def schema(self) -> dict[str, Any]:
-        """Inlined, closed and all required: what every server can enforce."""
-        text, known = {"type": "string"}, {"type": "string", "enum": list(self._lines)}
+        """Inlined, closed and all required, which suits every server."""
+        text = {"type": "string", "minLength": 1}
+        known = {"type": "string", "enum": list(self._lines)}
         claim = _object(evidence=_array(known, MOST_EVIDENCE) | {"minItems": 1}, text=text)
         return _object(claims=_array(claim, MOST_CLAIMS), unknowns=_array(text, MOST_UNKNOWNS))
 
     def read(self, sent: object) -> tuple[list[ClaimIn], list[str]]:
         """Its claims and unknowns, or `Invalid`. No server is trusted to have kept the schema."""
         reply = parse(_Reply, sent)
-        unknowns = [each.strip() for each in reply.unknowns if each.strip()]
+        # Small models repeat themselves, and list bare ids as unknown.
+        unknowns = [x for x in map(str.strip, reply.unknowns) if x and x not in self._lines]
         if _ADDRESS.search(" ".join(unknowns)):
             raise Invalid("Put no web address under unknowns.")
-        return list(map(self._claim, reply.claims)), list(dict.fromkeys(unknowns))
+        evidence: dict[str, list[str]] = {}
+        for claim in reply.claims:
+            evidence.setdefault(claim.text.strip(), []).extend(claim.evidence)
+        return [self._claim(*each) for each in evidence.items()], list(dict.fromkeys(unknowns))
 
-    def _claim(self, claim: _Claim) -> ClaimIn:
-        names = dict.fromkeys(name.lower() for name in claim.evidence)  # Letter case can drift.
+    def _claim(self, text: str, evidence: list[str]) -> ClaimIn:
+        names = dict.fromkeys(name.lower() for name in evidence)  # Letter case can drift.
         if not names.keys() <= self._lines.keys():
             raise Invalid(f"Evidence must be among the ids s1 to s{len(self._lines)}.")
         lines = [self._lines[name] for name in names]
         cited = {address for line in lines for address in _ADDRESS.findall(line.text)}
-        if not cited.issuperset(_ADDRESS.findall(claim.text)):
+        if not cited.issuperset(_ADDRESS.findall(text)):
             raise Invalid("A claim has a web address that is not in its evidence.")
         citations = [CitationIn(span=str(line.id)) for line in lines]
-        return ClaimIn(text=claim.text.strip(), citations=citations)
+        return parse(ClaimIn, {"text": text, "citations": citations})
 
 
 def _object(**properties: object) -> dict[str, Any]:
