@@ -18,14 +18,14 @@ logger = logging.getLogger(__name__)
 
 
 class EmbeddedWorker:
-    """In lanes, so that no revision waits behind a slow receiver or an import's checks."""
+    """In lanes, so that no revision waits behind a slow receiver, the checker or Verify."""
 
     def __init__(self) -> None:
         sending = Q(name=outbox.name_of(deliver))
         unhurried = Q(name__in=settings.UNHURRIED_JOBS)
         self._lanes = [
             Lane(~sending & ~unhurried),
-            Lane(unhurried),
+            *(Lane(Q(name=name)) for name in settings.UNHURRIED_JOBS),
             *(Lane(sending) for _ in range(SENDERS)),
         ]
 

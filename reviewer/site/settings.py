@@ -143,7 +143,11 @@ CELERY_BEAT_SCHEDULE = {
 }
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: workers would fight over a file.
 
-UNHURRIED_JOBS = ["reviewer.review.assessing.assess_answers"]
+# These may run for minutes, so the embedded worker gives each a lane of its own.
+UNHURRIED_JOBS = [
+    "reviewer.review.assessing.assess_answers",
+    "reviewer.review.auditing.verifying.run_verification",
+]
 LLM, LLM_URL = environment.text("CLAIMDESK_LLM"), environment.text("CLAIMDESK_LLM_URL")
 CHECK_MODEL = environment.text("CLAIMDESK_CHECK_MODEL")
 WEBHOOK_PRIVATE_HOSTS = environment.items("CLAIMDESK_WEBHOOK_PRIVATE_HOSTS")

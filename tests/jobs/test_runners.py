@@ -1,6 +1,7 @@
 import shutil
 import socket
 import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -10,6 +11,8 @@ from django.utils import timezone
 
 from reviewer.jobs import embedded, outbox
 from reviewer.jobs.models import Job
+from reviewer.review import assessing
+from reviewer.review.auditing import verifying
 from reviewer.site.demo import SAMPLE
 from spans.models import Version
 from tests import servers, workspace
@@ -39,6 +42,18 @@ def test_the_embedded_runner_does_earlier_jobs_and_wakes_for_new_ones(monkeypatc
         outbox.enqueue(work.note, word="new")
         wait_until(lambda: not Job.objects.exists())
     assert work.done == ["earlier", "new"]
+
+
+def test_verifying_and_checking_hold_up_neither_each_other_nor_the_rest(monkeypatch):
+    all_three = threading.Barrier(3, timeout=20)
+    for module, name in ((verifying, "run_verification"), (assessing, "assess_answers")):
+        outbox.enqueue(getattr(module, name))
+        monkeypatch.setattr(module, name, all_three.wait)
+    outbox.enqueue(work.note, word="meanwhile")
+    with embedded_worker():
+        wait_until(lambda: work.done)
+        all_three.wait()
+    assert work.done == ["meanwhile"]
 
 
 def test_the_embedded_runner_outlives_a_lost_connection(monkeypatch):
