@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from reviewer.answers.dossier import without_replaced
 from reviewer.answers.models import Citation
 from spans.freshness import Freshness, follow, load_alignments, pairs_for
 from spans.timeline import load_timelines
@@ -43,9 +44,8 @@ class _Row(NamedTuple):
 
 def load_evidence(answer_ids: Collection[UUID]) -> dict[tuple[UUID, UUID | None], list[Evidence]]:
     """By claim, and by the decision or amendment that attached it."""
-    located = Citation.objects.filter(answer__in=answer_ids, start__isnull=False).order_by("pk")
-    rows = list(map(_Row._make, located.values_list(*_Row._fields)))
-    matched_later = {row.replaces_id for row in rows}
+    located = Citation.objects.filter(answer__in=answer_ids, start__isnull=False)
+    rows = without_replaced(map(_Row._make, located.values_list(*_Row._fields)))
     cited = {(row.document_id, row.version_id) for row in rows if row.version_id}
     timelines, now = load_timelines(document for document, _ in cited), timezone.now()
     alignments = load_alignments(
@@ -53,7 +53,7 @@ def load_evidence(answer_ids: Collection[UUID]) -> dict[tuple[UUID, UUID | None]
     )
 
     evidence = defaultdict(list)
-    for row in (row for row in rows if row.id not in matched_later):
+    for row in rows:
         key, number, freshness = None, None, Freshness.UNKNOWN
         if row.version_id:
             timeline = timelines[row.document_id]

@@ -6,6 +6,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
 
+from reviewer.ledger.snapshots import last_set
 from spans.models import Group
 
 
@@ -126,6 +127,10 @@ class Assistant(models.Model):
     @cached_property
     def user_group_names(self) -> frozenset[str]:
         return frozenset(self.user_groups.values_list("name", flat=True))
+
+    @cached_property
+    def lifetime_set_at(self) -> datetime | None:
+        return last_set(self, "lifetime_days")
 
     def recorded_settings(self) -> dict[str, object]:
         return {

@@ -1,10 +1,10 @@
 """An answer with all that hangs from it, loaded in a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 from uuid import UUID
 
 import orjson
@@ -25,6 +25,18 @@ from spans.freshness import (
 )
 from spans.models import Document, Version
 from spans.timeline import Timeline, load_timelines
+
+
+class Replaceable(Protocol):
+    """A citation, or a narrow row of one."""
+
+    @property
+    def id(self) -> UUID: ...
+    @property
+    def replaces_id(self) -> UUID | None: ...
+
+
+C = TypeVar("C", bound=Replaceable)
 
 
 class Breach(NamedTuple):
@@ -177,14 +189,8 @@ class Dossier:
 def load_dossiers(answers: Sequence[Answer]) -> list[Dossier]:
     ids = [answer.id for answer in answers]
     claims = Claim.objects.filter(answer__in=ids).select_related("standing").order_by("number")
-    # A passage that was matched later takes the place of the citation as it was sent.
-    citations = {
-        c.replaces_id or c.id: c
-        for c in sorted(Citation.objects.filter(answer__in=ids), key=_order)
-    }
-
     by_claim, entries = defaultdict(list), defaultdict(list)
-    for citation in citations.values():
+    for citation in without_replaced(Citation.objects.filter(answer__in=ids)):
         by_claim[citation.claim_id].append(citation)
     for claim in claims:
         entries[claim.answer_id].append(Entry(claim, by_claim[claim.id]))
@@ -219,5 +225,7 @@ def documents_behind(ids: set[UUID]) -> dict[UUID | None, frozenset[int]]:
     return behind
 
 
-def _order(citation: Citation) -> tuple[bool, UUID]:
-    return citation.replaces_id is not None, citation.id
+def without_replaced(citations: Iterable[C]) -> list[C]:
+    """In order. A passage that was matched later takes the place of the citation as it was sent."""
+    matches_last = sorted(citations, key=lambda c: (c.replaces_id is not None, c.id))
+    return list({c.replaces_id or c.id: c for c in matches_last}.values())

@@ -21,6 +21,9 @@ class Violation(models.TextChoices):
     SOURCE_CHANGED = "source_changed", "Source had changed"
 
 
+MISQUOTED = (Violation.QUOTE_MISMATCH, Violation.AMBIGUOUS_QUOTE)
+
+
 class Precision(models.TextChoices):
     SPAN = "span"
     CHUNK = "chunk"
@@ -229,6 +232,11 @@ class AnswerState(Derived):
 
     class Meta:
         indexes = [models.Index(fields=["status", "answer"], name="answers_by_status")]
+
+    @property
+    def is_in_use(self) -> bool:
+        """If not, none of its claims is reviewed any more."""
+        return not (self.is_retired or self.replaced_by_id)
 
 
 class ClaimState(Derived):

@@ -1,7 +1,7 @@
 """Appending to the chain. Do it last in a transaction: the head stays locked until the commit."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Protocol
 from uuid import UUID
 
@@ -20,10 +20,10 @@ class Named(Protocol):
 
 
 # For each action, what was written about each subject.
-Facts = Mapping[Action, Mapping[UUID, Iterable[Fact]]]
+Facts = Mapping[Action, Mapping[UUID, Collection[Fact]]]
 
 
-def record(actor: Named, action: Action, facts: Mapping[UUID, Iterable[Fact]]) -> None:
+def record(actor: Named, action: Action, facts: Mapping[UUID, Collection[Fact]]) -> None:
     record_all(actor, {action: facts})
 
 

@@ -1,8 +1,9 @@
 """Settings may change, but only through an action: each change leaves a snapshot in the ledger."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from heapq import merge
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import itemgetter
 from typing import Any, Protocol
 
@@ -26,6 +27,16 @@ def record_settings(actor: chain.Named, row: HasSettings) -> None:
         model=type(row).__name__, row=row.pk, settings=row.recorded_settings()
     )
     chain.record(actor, SETTINGS_CHANGED, {snapshot.id: [snapshot]})
+
+
+def last_set(row: HasSettings, setting: str) -> datetime | None:
+    """When the setting took the value that it has now."""
+    snapshots = Snapshot.objects.filter(model=type(row).__name__, row=row.pk)
+    event = Event.objects.filter(subject=OuterRef("pk"))
+    newest_first = snapshots.order_by(Subquery(event.values("number")[:1]).desc())
+    history = newest_first.values_list(f"settings__{setting}", Subquery(event.values("at")[:1]))
+    present = getattr(row, setting)
+    return min((at for _, at in takewhile(lambda x: x[0] == present, history)), default=None)
 
 
 def unrecorded_settings(model: type[HasSettings], rows: QuerySet[Any]) -> Iterator[str]:

@@ -7,14 +7,13 @@ from django.db.models import Exists, OuterRef, Q
 from reviewer.accounts.risk_rules import rank
 from reviewer.answers.audiences import needed_readerships
 from reviewer.answers.dossier import Dossier
-from reviewer.answers.models import Answer, Audience, Citation, Claim, Violation
+from reviewer.answers.models import MISQUOTED, Answer, Audience, Citation, Claim
 from reviewer.answers.status import answer_status
 from reviewer.ledger.registry import state_check
 from reviewer.ledger.rows import plain_rows
 from reviewer.review import events  # noqa: F401 - declares them.
 from reviewer.review.dockets import Docket
 from reviewer.review.models import (
-    ON_REQUEST,
     Assessment,
     Assignment,
     Checkpoint,
@@ -23,7 +22,7 @@ from reviewer.review.models import (
     RiskRaise,
     SignOff,
 )
-from reviewer.review.outcome import outcomes_of
+from reviewer.review.outcome import is_open, outcomes_of
 from reviewer.review.replay import Stretch, light_docket, stretches
 from reviewer.review.slots import copied, owed_slots, with_chosen
 from reviewer.support.result import Verdict
@@ -44,9 +43,8 @@ def state_follows_from_facts() -> Iterator[str]:
 @state_check
 def loose_passages_can_be_matched() -> Iterator[str]:
     """Without its marks, a passage would never be tied to the document that later holds it."""
-    misquoted = Q(violation__in=[Violation.QUOTE_MISMATCH, Violation.AMBIGUOUS_QUOTE])
     unmarked = Citation.objects.filter(
-        Q(start__isnull=False) | misquoted,
+        Q(start__isnull=False) | Q(violation__in=MISQUOTED),
         ~Exists(Citation.objects.filter(replaces_id=OuterRef("pk"))),
         ~Exists(LoosePassage.objects.filter(source=OuterRef("source"))),
         source__isnull=False,
@@ -119,8 +117,7 @@ def _wrong_outcomes(dossier: Dossier, docket: Docket) -> Iterator[str]:
             if misfiled or list(map(copied, slots)) != list(map(copied, owed)):
                 yield f"The place of claim {claim.id} in the queue was altered."
     status = answer_status(answer, {outcome.state for outcome in outcomes})
-    is_open = any(lane not in ON_REQUEST for outcome in outcomes for lane in outcome.owed)
-    if (answer.state.status, answer.state.is_open) != (status, is_open):
+    if (answer.state.status, answer.state.is_open) != (status, is_open(outcomes)):
         yield f"The status of answer {answer.id} does not follow from its claims."
 
 

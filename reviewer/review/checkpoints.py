@@ -1,8 +1,9 @@
 """The record of where each answer stood, which time and the library change as well as people."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import datetime
 from typing import NamedTuple
+from uuid import UUID
 
 from reviewer.answers.dossier import Dossier
 from reviewer.answers.entitlement import Entitlements
@@ -26,8 +27,9 @@ class Taken(NamedTuple):
     notices: list[Notice]
 
 
-def take_checkpoints(dossiers: Sequence[Dossier]) -> list[Taken]:
+def take_checkpoints(dossiers: Sequence[Dossier], facts: chain.Facts) -> list[Taken]:
     """For those whose state, as derived in memory, differs from what was saved."""
+    written = {x.id for by_subject in facts.values() for own in by_subject.values() for x in own}
     entitlements, batch, taken = Entitlements(), new_id(), []
     for dossier in dossiers:
         answer, state = dossier.answer, dossier.answer.state
@@ -38,12 +40,13 @@ def take_checkpoints(dossiers: Sequence[Dossier]) -> list[Taken]:
         if is_as_sent or all(getattr(state, x) == state.saved.get(x) for x in _WATCHED):
             continue
         state.checkpoints += 1
+        has_stopped = holds and state.saved.get("is_released")
         checkpoint = Checkpoint(
             answer_id=answer.id,
             number=state.checkpoints,
             batch=batch,
             at=dossier.as_of,
-            held_since=held_since(dossier) if holds and state.saved.get("is_released") else None,
+            held_since=held_since(dossier, written) if has_stopped else None,
             status=str(state.status),
             holds=[hold.value for hold in holds],
             outdated=state.outdated,
@@ -62,12 +65,15 @@ def save_checkpoints(taken: Sequence[Taken]) -> chain.Facts:
     return {ANSWERS_RESTATED: {checkpoints[0].batch: checkpoints}}
 
 
-def held_since(dossier: Dossier) -> datetime:
+def held_since(dossier: Dossier, just_written: Container[UUID] = ()) -> datetime:
     """Release stops when a version takes effect, though a job notices only afterwards."""
-    moments = [dossier.as_of, dossier.answer.expires_at or dossier.as_of]
-    # An undo can bring back evidence that went stale long ago. The release did not stand on it.
-    known = dossier.answer.state.saved.get("outdated", {})
-    for citation in (c for e in dossier.entries for c in e.evidence if str(c.id) not in known):
+    answer, moments = dossier.answer, [dossier.as_of]
+    if (expiry := answer.expires_at) and expiry <= dossier.as_of:
+        moments.append(max(expiry, answer.assistant.lifetime_set_at or expiry))
+    # An undo or a match can bring in evidence that went stale long ago. No release stood on it.
+    known = answer.state.saved.get("outdated", {})
+    evidence = (c for entry in dossier.entries for c in entry.evidence)
+    for citation in (c for c in evidence if str(c.id) not in known and c.id not in just_written):
         freshness = dossier.freshness(citation)
         if citation.document_id and freshness and not freshness.is_good:
             moments.append(dossier.timelines[citation.document_id].changed_at(dossier.as_of))

@@ -67,6 +67,8 @@ def take_claim(*, actor: Person, claim_id: UUID) -> Lease:
         raise Conflict("You have decided this claim. It is waiting for a second reviewer.")
     if dossier.answer.state.is_retired:
         raise Conflict("This answer is retired, so its claims need no review.")
+    if dossier.answer.state.replaced_by_id:
+        raise Conflict("A corrected answer has replaced this one. Review its claims instead.")
     raise Conflict(f"This claim is not waiting for you. It is: {state.label.lower()}.")
 
 
@@ -101,7 +103,7 @@ def _open_unowed_review(person: Person, claim_id: UUID) -> None:
     """Whoever spots a mistake in a low-risk answer must be able to reject it."""
     docket = lock_claim(person, claim_id)
     answer, entry = docket.dossier.answer, docket.dossier.entry(claim_id)
-    if entry.state == State.UNREVIEWED and not (docket.slots[claim_id] or answer.state.is_retired):
+    if entry.state == State.UNREVIEWED and answer.state.is_in_use and not docket.slots[claim_id]:
         chosen = Outcome(State.UNREVIEWED, owed=(Lane.CHOSEN,))
         Slot.objects.bulk_create(owed_slots(answer, entry.claim, chosen))
 

@@ -9,7 +9,7 @@ from reviewer.accounts.models import Risk
 from reviewer.answers.dossier import Dossier, Entry, breaches
 from reviewer.answers.models import Answer, Citation
 from reviewer.answers.status import State
-from reviewer.review.models import Decision, Lane, Verdict
+from reviewer.review.models import ON_REQUEST, Decision, Lane, Verdict
 from spans.quotes import fold
 
 _SETTLED: dict[str, State] = {
@@ -38,11 +38,16 @@ def outcomes_of(dossier: Dossier, history: Mapping[UUID, Sequence[Decision]]) ->
     """One for each entry. `history` has each claim's decisions, oldest first."""
     answer = dossier.answer
     outcomes = [_outcome(answer, e, history.get(e.claim.id, ())) for e in dossier.entries]
-    if answer.state.is_retired or answer.state.replaced_by_id:
+    if not answer.state.is_in_use:
         return [outcome._replace(owed=()) for outcome in outcomes]
     if any(map(_failed_first_review, outcomes)):  # So a revision has paused nothing.
         return [each._replace(owed=()) if each.state == State.STALE else each for each in outcomes]
     return outcomes
+
+
+def is_open(outcomes: Sequence[Outcome]) -> bool:
+    """Whether a review is owed that nobody has to ask for."""
+    return any(lane not in ON_REQUEST for outcome in outcomes for lane in outcome.owed)
 
 
 def _outcome(answer: Answer, entry: Entry, history: Sequence[Decision]) -> Outcome:

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db.models import Model, QuerySet
 
-from reviewer.answers.dossier import Dossier, Entry, documents_behind
+from reviewer.answers.dossier import Dossier, Entry, documents_behind, without_replaced
 from reviewer.answers.models import Answer, AnswerState, Citation, Claim, ClaimState
 from reviewer.ledger.rows import plain_rows, stand_ins
 from reviewer.review.dockets import Docket
@@ -71,12 +71,9 @@ def light_docket(stretch: Stretch) -> Docket:
 
 
 def _entries(stretch: Stretch) -> dict[UUID, list[Entry]]:
-    citations = stand_ins(stretch.of(Citation), *_CITATION)
-    replaced = {citation.replaces_id for citation in citations}
     by_claim = defaultdict(list)
-    for citation in citations:
-        if citation.id not in replaced:
-            by_claim[citation.claim_id].append(citation)
+    for citation in without_replaced(stand_ins(stretch.of(Citation), *_CITATION)):
+        by_claim[citation.claim_id].append(citation)
 
     standings = stand_ins(stretch.of(ClaimState, "claim__answer"), *_columns(ClaimState))
     standing_of = {each.claim_id: each for each in standings}

@@ -46,9 +46,7 @@ def owed_slots(answer: Answer, claim: Claim, outcome: Outcome) -> Iterator[Slot]
 
 def with_chosen(answer: Answer, outcome: Outcome, slots: Sequence[Slot]) -> Outcome:
     """Nobody owes an unreviewed claim a review, but someone may have chosen to give one."""
-    is_optional = outcome.state == State.UNREVIEWED and not (
-        outcome.owed or answer.state.is_retired
-    )
+    is_optional = outcome.state == State.UNREVIEWED and not outcome.owed and answer.state.is_in_use
     if is_optional and any(slot.lane == Lane.CHOSEN for slot in slots):
         return outcome._replace(owed=(Lane.CHOSEN,))
     return outcome

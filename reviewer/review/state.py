@@ -14,8 +14,8 @@ from reviewer.answers.status import answer_status
 from reviewer.ledger import chain
 from reviewer.review.checkpoints import save_checkpoints, take_checkpoints
 from reviewer.review.dockets import Docket, in_batches, lock_answers
-from reviewer.review.models import ON_REQUEST, Decision, Slot
-from reviewer.review.outcome import Outcome, outcomes_of
+from reviewer.review.models import Decision, Slot
+from reviewer.review.outcome import Outcome, is_open, outcomes_of
 from reviewer.review.slots import SlotChanges, owed_slots, with_chosen
 from spans import bulk
 
@@ -34,7 +34,7 @@ def restate(
             present = [slot for slot in docket.slots[entry.claim.id] if slot != used]
             owed = owed_slots(answer, entry.claim, with_chosen(answer, outcome, present))
             slots.plan(present, list(owed))
-    checkpoints = take_checkpoints(docket.dossiers)
+    checkpoints = take_checkpoints(docket.dossiers, facts or {})
 
     _save(AnswerState, [dossier.answer.state for dossier in docket.dossiers])
     _save(ClaimState, [e.claim.standing for dossier in docket.dossiers for e in dossier.entries])
@@ -63,7 +63,7 @@ def derive(dossier: Dossier, history: Mapping[UUID, Sequence[Decision]]) -> list
     state.status = answer_status(answer, {outcome.state for outcome in outcomes})
 
     was_open = state.is_open
-    state.is_open = any(lane not in ON_REQUEST for each in outcomes for lane in each.owed)
+    state.is_open = is_open(outcomes)
     if state.is_open != was_open:
         hours = answer.assistant.review_hours if state.is_open else None
         state.due_at = dossier.as_of + timedelta(hours=hours) if hours else None

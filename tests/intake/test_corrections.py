@@ -186,6 +186,16 @@ def test_at_low_risk_the_correction_is_reviewed_before_release(travel, reviewer)
     assert (corrected["releasable"], corrected["suggestions"]) == (False, [])
 
 
+def test_a_replaced_answers_unreviewed_claims_are_closed(travel, reviewer, teammate):
+    answer = workspace.assistant("finder", risk="low").submit(claim(), receipts(), claim("Fly."))
+    rejected, opened, unopened = answer["claims"]
+    reviewer.reject(rejected)
+    lease = teammate.lease(opened)
+    issue(reviewer, answer)
+    expect(409, teammate.send_decision(lease))
+    assert "corrected" in expect(409, teammate.post(f"/claims/{unopened['id']}/lease"))["detail"]
+
+
 def test_a_replaced_answers_risk_is_raised_on_its_correction(helpdesk, reviewer, lead):
     answer, raised = rejected_answer(helpdesk, reviewer), {"risk": "high", "reason": "Money."}
     corrected = issue(reviewer, answer)
@@ -303,17 +313,6 @@ def test_no_later_correction_has_a_wider_audience(travel, reviewer):
     assert statuses() == {404}
     assert not Slot.objects.filter(holder=reviewer.actor).exists()
     assert reviewer.post("/queue/next").status_code == 204
-
-
-def test_it_narrows_when_the_original_gains_a_document(travel, reviewer):
-    insider = workspace.person("insider", "reviewer", groups=["compliance", "board"])
-    workspace.document("pay", BONUS, groups=["board"])
-    sender = workspace.assistant("desk", risk="low", groups=["board"], user_groups=["board"])
-    answer = sender.submit(claim(), claim(BONUS, quoting(FARE_RULE)))
-    reviewer.reject(answer["claims"][0])
-    corrected = issue(reviewer, answer)
-    insider.decide(answer["claims"][1], citations=[quoting(BONUS, "pay")])
-    expect(404, reviewer.get(f"/answers/{corrected['id']}"))
 
 
 @pytest.mark.parametrize("is_kept", [True, False])

@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from reviewer.accounts.actors import OPERATOR
+from reviewer.accounts.assistants import change_assistant
 from reviewer.jobs import outbox
 from tests import workspace
 from tests.review.auditing import (
@@ -78,6 +80,36 @@ def test_a_later_review_is_not_credited_to_an_earlier_day(travel, reviewer, audi
     assert approvals(auditor, 1) == [([], [1]), ([], [1])]
     assert approvals(auditor) == [(["reviewer"], [1]), ([], [1])]
     assert "1 of 2 not reviewed" in page(auditor, "/audit/releasable/")
+
+
+def test_a_new_lifetime_does_not_end_release_in_the_past(helpdesk, reviewer, auditor, monkeypatch):
+    go_back(monkeypatch, 9)
+    approve(helpdesk.submit(), reviewer)
+    go_back(monkeypatch, 3)
+    change_assistant(actor=OPERATOR, assistant=helpdesk.actor, lifetime_days=1)
+    go_back(monkeypatch, 1)
+    change_assistant(actor=OPERATOR, assistant=helpdesk.actor, review_hours=8)
+    for _ in ("before the job", "after it"):
+        assert [bool(approvals(auditor, days)) for days in (8, 4, 2)] == [True, True, False]
+        outbox.run_due()
+
+
+@pytest.mark.parametrize("is_superseded", [False, True])
+def test_a_later_match_does_not_reach_into_earlier_days(
+    helpdesk, reviewer, auditor, monkeypatch, is_superseded
+):
+    text = "Parking at the north gate is free for all staff on weekdays after six in the evening."
+    go_back(monkeypatch, 9)
+    sources = [{"id": "1", "text": text}]
+    approve(helpdesk.submit(claim("Parking is free.", {"source": "1"}), sources=sources), reviewer)
+    go_back(monkeypatch, 7)
+    if is_superseded:
+        workspace.document("parking", "Parking costs $5.", effective="2020-01-01")
+    go_back(monkeypatch, 3)
+    workspace.document("parking", text, effective="2019-01-01")
+    go_back(monkeypatch, 0)
+    assert approvals(auditor, 4) == [(["reviewer"], [None])]
+    assert approvals(auditor, 2) == ([] if is_superseded else [(["reviewer"], [1])])
 
 
 def test_groups_and_the_chosen_assistant_narrow_it(helpdesk, observed, reviewer, auditor, stranger):

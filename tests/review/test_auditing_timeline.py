@@ -116,6 +116,9 @@ def test_a_later_match_leaves_what_was_shown_alone(helpdesk, reviewer, auditor):
     (decision,), (match,) = entries(auditor, answer, "decision"), entries(auditor, answer, "match")
     assert [(x["document"], x["freshness"]) for x in decision["passages"]] == [(None, "unknown")]
     assert match["passages"][0]["document"] == "parking"
+    workspace.document("parking", f"{text}\n\n# Bicycles\n\nThere is a rack.")
+    paused = ["Brief pause" in each["details"] for each in entries(auditor, answer, "revision")]
+    assert paused == [False, True]
 
 
 def test_the_gate_result_is_given_by_claim(helpdesk, auditor):

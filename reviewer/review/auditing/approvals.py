@@ -12,8 +12,9 @@ from pydantic import BaseModel
 
 from reviewer.accounts.models import Person, Risk
 from reviewer.answers.dossier import Dossier
+from reviewer.answers.models import Citation
 from reviewer.answers.status import State
-from reviewer.review.auditing.passages import Passage, passage_of
+from reviewer.review.auditing.passages import LaterMatch, Passage, later_matches, passage_of
 from reviewer.review.auditing.stretches import Period, Stretch
 from reviewer.review.exhibits import Exhibit, label
 from reviewer.review.history import visible_decisions
@@ -64,7 +65,8 @@ class Records:
     checkpoints: dict[UUID, list[Checkpoint]]  # By answer.
     history: dict[UUID, list[Decision]]  # By claim.
     sign_offs: dict[UUID, SignOff]
-    exhibits: dict[UUID, Exhibit]  # By citation.
+    exhibits: dict[UUID, Exhibit]  # By citation, like the next.
+    matches: dict[UUID, LaterMatch]
 
     @classmethod
     def load(cls, dossiers: Sequence[Dossier]) -> Self:
@@ -76,6 +78,8 @@ class Records:
         for decision in decisions.order_by("number"):
             history[decision.claim_id].append(decision)
         citations = [citation for dossier in dossiers for citation in dossier.citations]
+        matches = later_matches(citations)
+        citations += [match.as_sent for match in matches.values()]
         # Dossiers that were loaded together share their library, so any of them will do.
         exhibits = label(dossiers[0], citations) if dossiers else []
         return cls(
@@ -83,7 +87,13 @@ class Records:
             history,
             SignOff.objects.filter(answer__in=ids).in_bulk(),
             {exhibit.citation.id: exhibit for exhibit in exhibits},
+            matches,
         )
+
+    def passage_then(self, citation: Citation, stretch: Stretch, end: datetime) -> Passage:
+        if (match := self.matches.get(citation.id)) and not _had_happened(match.at, stretch, end):
+            citation = match.as_sent
+        return passage_of(self.exhibits[citation.id])
 
     def would_unblind(
         self, viewer: Person, dossier: Dossier, stretch: Stretch, end: datetime
@@ -116,7 +126,9 @@ def approval_during(
                 text=entry.claim.text,
                 state=State(state),
                 approvals=[Act(id=x.id, by=x.reviewer.username, at=x.decided_at) for x in agreeing],
-                evidence=[passage_of(records.exhibits[c.id]) for c in entry.attached_by(basis_id)],
+                evidence=[
+                    records.passage_then(c, stretch, end) for c in entry.attached_by(basis_id)
+                ],
             )
         )
     sign_off_id = stretch.checkpoint.sign_off_id

@@ -1,7 +1,12 @@
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
 from uuid import UUID
 
 from pydantic import BaseModel
 
+from reviewer.answers.models import Citation
+from reviewer.ledger.models import Event
 from reviewer.review.exhibits import Exhibit
 
 
@@ -18,6 +23,24 @@ class Passage(BaseModel):
     page: int | None
     quote: str
     path: str | None
+
+
+class LaterMatch(NamedTuple):
+    at: datetime
+    as_sent: Citation
+
+
+def later_matches(citations: Iterable[Citation]) -> dict[UUID, LaterMatch]:
+    """By citation, for those that have taken the place of a passage outside the library."""
+    replacing = {each.replaces_id: each.id for each in citations if each.replaces_id}
+    moments = dict(
+        Event.objects.filter(subject__in=replacing.values()).values_list("subject", "at")
+    )
+    return {
+        pk: LaterMatch(moments[pk], as_sent)
+        for as_sent in Citation.objects.filter(pk__in=replacing)
+        if (pk := replacing[as_sent.id]) in moments
+    }
 
 
 def passage_of(exhibit: Exhibit) -> Passage:

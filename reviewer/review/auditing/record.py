@@ -12,6 +12,7 @@ from reviewer.answers.dossier import Dossier
 from reviewer.answers.entitlement import Entitlements
 from reviewer.answers.models import Citation
 from reviewer.answers.release import Release, release_of
+from reviewer.review.auditing.passages import LaterMatch, later_matches
 from reviewer.review.auditing.stretches import Period, joined, stretches_of
 from reviewer.review.exhibits import Exhibit, label
 from reviewer.review.history import visible_decisions
@@ -53,10 +54,20 @@ class Record:
         return [each for each in signed if not self.gives_away(each.at)]
 
     @cached_property
+    def matches(self) -> dict[UUID, LaterMatch]:
+        return later_matches(self.dossier.citations)
+
+    def cited_at(self, citation: Citation) -> datetime:
+        """From when the answer had this citation."""
+        if match := self.matches.get(citation.id):
+            return match.at
+        attached = (x.decided_at for x in self.decisions if x.id == citation.decision_id)
+        return next(attached, self.dossier.answer.received_at)
+
+    @cached_property
     def exhibits(self) -> dict[str, Exhibit]:
         """By citation. Also those that a later match has replaced, since they were shown."""
-        present = self.dossier.citations
-        replaced = Citation.objects.filter(pk__in=[c.replaces_id for c in present if c.replaces_id])
+        replaced, present = [x.as_sent for x in self.matches.values()], self.dossier.citations
         # Not what a hidden decision attached, nor what belongs to an evaluation case.
         attachers = {None, *(each.id for each in self.decisions)} - self.hidden
         citations = [c for c in (*replaced, *present) if c.decision_id in attachers]

@@ -21,19 +21,18 @@ from spans.timeline import ALWAYS
 
 
 def matches(record: Record) -> Iterator[Found]:
-    matched = {x.citation.id: x for x in record.exhibits.values() if x.citation.replaces_id}
-    for pk, at in Event.objects.filter(subject__in=matched).values_list("subject", "at"):
-        citation = matched[pk].citation
+    for exhibit in (x for x in record.exhibits.values() if x.citation.replaces_id):
+        citation = exhibit.citation
         happening = Happening(
             kind="match",
-            at=at,
+            at=record.cited_at(citation),
             title=f"A passage sent for {record.claim_name(citation.claim_id)} was found in the "
             "library",
             claim=citation.claim_id,
             details=given({"Gate": citation.detail}),
-            passages=[Shown(**dict(passage_of(matched[pk])))],
+            passages=[Shown(**dict(passage_of(exhibit)))],
         )
-        yield PASSAGE_MATCHED, pk, happening
+        yield PASSAGE_MATCHED, citation.id, happening
 
 
 def revisions(record: Record) -> Iterator[Found]:
@@ -50,7 +49,7 @@ def revisions(record: Record) -> Iterator[Found]:
             else:
                 until = timeline.tenures.get(version.id, (ALWAYS, ALWAYS))[1]
             if dossier.answer.received_at < since < min(until, dossier.as_of):
-                pause = _pause(record, since, compared.get(version.id))
+                pause = _pause(record, version, since, compared.get(version.id))
                 happening = Happening(
                     kind="revision",
                     at=since,
@@ -88,8 +87,15 @@ def _cited_versions(record: Record) -> set[Version]:
     return {exhibit.version for exhibit in record.exhibits.values() if exhibit.version}
 
 
-def _pause(record: Record, since: datetime, compared_at: datetime | None) -> str | None:
-    if not any(period.holds(since) for period in record.periods):
+def _pause(
+    record: Record, version: Version, since: datetime, compared_at: datetime | None
+) -> str | None:
+    rested_on_another = any(
+        each.version not in (None, version) and record.cited_at(each.citation) <= since
+        for each in record.exhibits.values()
+        if each.citation.document_id == version.document_id
+    )
+    if not (rested_on_another and any(period.holds(since) for period in record.periods)):
         return None
     if compared_at and compared_at <= since:
         return None  # It was read ahead of its date.

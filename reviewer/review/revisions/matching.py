@@ -15,7 +15,7 @@ from reviewer.answers.audiences import wait_for_writers
 from reviewer.answers.dossier import Dossier, load_dossiers, read_library
 from reviewer.answers.gate import Gate, Occasion
 from reviewer.answers.inputs import CitationIn
-from reviewer.answers.models import Answer, Citation, Precision, Source, Violation
+from reviewer.answers.models import MISQUOTED, Answer, Citation, Precision, Source
 from reviewer.jobs import outbox
 from reviewer.library.changes import document_changed
 from reviewer.review.dockets import lock_answers
@@ -140,8 +140,5 @@ def _loose_sources(dossiers: Sequence[Dossier]) -> set[UUID]:
 
 
 def _is_loose(citation: Citation) -> bool:
-    has_text = citation.range is not None or citation.violation in (
-        Violation.QUOTE_MISMATCH,
-        Violation.AMBIGUOUS_QUOTE,
-    )
+    has_text = citation.range is not None or citation.violation in MISQUOTED
     return bool(citation.source_id) and citation.document_id is None and has_text

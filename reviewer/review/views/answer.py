@@ -82,8 +82,7 @@ def whole_answer(person: Person, dossier: Dossier, history: dict[UUID, list[Deci
 
 def _next_steps(person: Person, dossier: Dossier) -> Context:
     answer, state = dossier.answer, dossier.answer.state
-    is_in_use = not (state.is_retired or state.replaced_by_id or answer.is_blocked)
-    if not (is_in_use and may(person, Permission.REVIEW)):
+    if answer.is_blocked or not (state.is_in_use and may(person, Permission.REVIEW)):
         return {}
     owed = decidable_by(person).filter(answer=answer).values_list("claim", flat=True)
     unreviewed = (each.claim.id for each in dossier.entries if each.state == State.UNREVIEWED)
