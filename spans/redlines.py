@@ -3,33 +3,24 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
-from uuid import UUID
 
-from spans.comparison.redline import RedBlock, changes_in, lines_in, redline
+from spans.comparison.redline import RedBlock, lines_in, redline
 from spans.comparison.result import Alignment, Change, Fate, Trace
 from spans.comparison.swaps import Swap, describe
-from spans.excerpts import SURROUNDINGS, load_excerpts
-from spans.governing import Role
 from spans.lines import Line, Range
+from spans.moves import Move, Sides, find_moves
+from spans.windows import (
+    LONGEST,
+    Source,
+    View,
+    load_views,
+    out_of_sight,
+    view_of_cause,
+    view_of_change,
+    view_of_passage,
+)
 
-Source = UUID | Sequence[Line]  # A stored version, or all the lines of one that is not stored.
-
-LONGEST = 3000  # Characters of each side of one change.
-BESIDE = 40  # The sentences that reach this near to a change are its context.
 MOST_DISTANT = 12
-_WINDOWS_AT_ONCE = 800  # SQLite refuses a condition of 1,000 terms.
-
-_CAPTIONS: dict[str, str] = {
-    Role.lead_in: "Changed: what introduces this list",
-    Role.header_row: "Changed: the head of this table",
-    Role.exception: "Changed: an exception",
-    Role.footnote: "Changed: a footnote",
-    Role.reference: "Changed: a clause referred to above",
-    Role.referrer: "Changed: a clause that refers to this one",
-    Role.definition: "Changed: a definition",
-    Role.heading: "Changed: a heading above this",
-}
 
 
 @dataclass(frozen=True)
@@ -40,6 +31,7 @@ class ChangeRedline:
     blocks: list[RedBlock]
     is_cut: bool
     caption: str  # How it bears on a passage, if it is shown beside one.
+    move: Move | None
 
     @property
     def keeps_its_words(self) -> bool:
@@ -50,7 +42,8 @@ class ChangeRedline:
 class PassageRedline:
     blocks: list[RedBlock]
     is_cut: bool
-    swaps: list[Swap]  # In the passage's own words.
+    swaps: list[Swap]  # In the passage's own words, or if those stand, in what governs them.
+    move: Move | None
     distant: list[ChangeRedline]
     more_distant: int  # Causes that there was no room for.
 
@@ -61,15 +54,6 @@ class PassageRedline:
         return (marked or self.blocks)[-1]
 
 
-class _View(NamedTuple):
-    """A range of the new version and its changes, whose old sides are no longer than is shown."""
-
-    window: Range
-    changes: dict[int, Change]
-    is_cut: bool
-    caption: str = ""
-
-
 def of_changes(
     old: Source,
     new: Source,
@@ -78,136 +62,105 @@ def of_changes(
     *,
     longest: int = LONGEST,
 ) -> list[ChangeRedline]:
-    """Each change alone, with a sentence or so on either side. One query for each version."""
-    views = [_view_of_change(alignment.changes, at, longest=longest) for at in indices]
-    olds, news = _load(old, new, views)
-    return [_of_change(olds, news, view) for view in views]
+    """Each change alone, with a sentence or so on either side. At most four queries."""
+    views = [view_of_change(alignment.changes, at, longest=longest) for at in indices]
+    olds, news = load_views(old, new, views)
+    sides = [_sides(olds, news, alignment.changes[at]) for view in views for at in view.changes]
+    moves = find_moves(old, new, sides)
+    return [_of_change(olds, news, *each) for each in zip(views, moves, strict=True)]
 
 
 def around(
     old: Source, new: Source, alignment: Alignment, passages: Sequence[Trace]
 ) -> list[PassageRedline]:
-    """Each passage in its surroundings, and its distant causes. At most four queries."""
-    near = [_view_of_passage(alignment.changes, passage) for passage in passages]
-    olds, news = _load(old, new, near, [passage.old for passage in passages])
+    """Each passage in its surroundings, and its distant causes. At most six queries."""
+    changes = alignment.changes
+    near = [view_of_passage(changes, passage) for passage in passages]
+    olds, news = load_views(old, new, near, [passage.old for passage in passages])
     wordings = [(lines_in(olds, x.old), lines_in(news, x.new)) for x in passages]
-    causes = [
-        [at for at in passage.causes if at not in view.changes]
-        for passage, view in zip(passages, near, strict=True)
-    ]
+    causes = [out_of_sight(changes, news, *each) for each in zip(passages, near, strict=True)]
     far = [
-        [_view_of_cause(alignment.changes, at, *wording) for at in own[:MOST_DISTANT]]
+        [view_of_cause(changes, at, *wording) for at in own[:MOST_DISTANT]]
         for own, wording in zip(causes, wordings, strict=True)
     ]
-    far_lines = _load(old, new, [view for own in far for view in own])
+    far_lines = load_views(old, new, [view for own in far for view in own])
+    moved = [_is_own_cause(changes, passage) for passage in passages]
+    moves = find_moves(
+        old, new, [x if y else ((), ()) for x, y in zip(wordings, moved, strict=True)]
+    )
+
+    def swaps(at: int) -> list[Swap]:
+        passage, distant = passages[at], causes[at]
+        if move := moves[at]:
+            return [Swap(move.was_under, move.is_under, dropped="")]
+        if passage.fate != Fate.CONTEXT_CHANGED:
+            return _swaps(passage, near[at], *wordings[at])
+        return [
+            *_swaps_in(olds, news, [changes[x] for x in passage.causes if x not in distant]),
+            *_swaps_in(*far_lines, [changes[x] for x in distant[:MOST_DISTANT]]),
+        ]
+
     return [
         PassageRedline(
             blocks=redline(
                 olds, lines_in(news, view.window), list(view.changes.values()), passage=passage
             ),
             is_cut=view.is_cut,
-            swaps=_swaps(passage, view, *wording),
-            distant=[_of_change(*far_lines, each) for each in distant],
-            more_distant=len(own) - len(distant),
+            swaps=swaps(at),
+            move=moves[at],
+            distant=[_of_change(*far_lines, each) for each in far[at]],
+            more_distant=len(causes[at]) - len(far[at]),
         )
-        for passage, view, wording, own, distant in zip(
-            passages, near, wordings, causes, far, strict=True
-        )
+        for at, (passage, view) in enumerate(zip(passages, near, strict=True))
     ]
 
 
-def _view_of_change(
-    changes: Sequence[Change], at: int, part: Change | None = None, longest: int = LONGEST
-) -> _View:
-    change = changes[at]
-    old, new = ((start, min(end, start + longest)) for start, end in part or change)
-    # Context stops at the next change, whose words would otherwise pass for unchanged.
-    low = max(new[0] - BESIDE, changes[at - 1].new[1] if at else 0)
-    high = min([new[1] + BESIDE, *(later.new[0] for later in changes[at + 1 : at + 2])])
-    # Nor has a change any context where it is cut.
-    window = low if new[0] == change.new[0] else new[0], high if new[1] == change.new[1] else new[1]
-    return _View(window, {at: Change(old, change.new)}, (old, new) != change)
+def _is_own_cause(changes: Sequence[Change], passage: Trace) -> bool:
+    start, end = passage.old
+    olds = (changes[at].old for at in passage.causes)
+    return passage.fate == Fate.CONTEXT_CHANGED and any(a < end and start < b for a, b in olds)
 
 
-def _view_of_cause(
-    changes: Sequence[Change], at: int, was: Sequence[Line], now: Sequence[Line]
-) -> _View:
-    """Of a long change, only the part that governs the passage."""
-    roles, sides = set(), []
-    is_long = any(end - start > LONGEST for start, end in changes[at])
-    for lines, (low, high) in zip((was, now), changes[at], strict=True):
-        links = [x for line in lines for x in line.governing if x[1] < high and x[2] > low]
-        roles |= {role for role, _, _ in links}
-        if is_long and links:
-            low, high = max(low, min(x[1] for x in links)), min(high, max(x[2] for x in links))
-        sides.append((low, high))
-    caption = next((text for role, text in _CAPTIONS.items() if role in roles), "Also changed")
-    return _view_of_change(changes, at, Change(*sides))._replace(caption=caption)
-
-
-def _view_of_passage(changes: Sequence[Change], passage: Trace) -> _View:
-    (start, end), cited = passage.new, passage.old
-    reach = min(end, start + cited[1] - cited[0] + LONGEST)  # Its sentences may have moved apart.
-    low, high = start - SURROUNDINGS, reach + SURROUNDINGS
-    near = {at: changes[at] for at in changes_in(changes, (low, high))}
-    for _, (first, last) in near.values():
-        if last - first <= LONGEST:
-            low, high = min(low, first), max(high, last)
-    shown = {at: Change(_old_part(change, cited, low), change.new) for at, change in near.items()}
-    spills = any(first < low or last > high for _, (first, last) in near.values())
-    return _View((low, high), shown, spills or shown != near or reach < end)
-
-
-def _old_part(change: Change, cited: Range, low: int) -> Range:
-    """Of a long change, the part that answers to what is in view."""
-    start, end = change.old
-    if end - start <= LONGEST:
-        return change.old
-    if start < cited[1] and end > cited[0]:
-        return max(start, cited[0] - SURROUNDINGS), min(end, cited[1] + SURROUNDINGS)
-    return (end - LONGEST, end) if change.new[0] < low else (start, start + LONGEST)
-
-
-def _of_change(olds: Sequence[Line], news: Sequence[Line], view: _View) -> ChangeRedline:
+def _of_change(
+    olds: Sequence[Line], news: Sequence[Line], view: View, move: Move | None = None
+) -> ChangeRedline:
     [(at, change)] = view.changes.items()
-    shown = list(lines_in(news, view.window))
-    while shown and shown[-1].kind == "heading" and shown[-1].start >= change.new[1]:
-        shown.pop()  # It would head nothing.
-    added = lines_in(shown, change.new)
-    section = (added or lines_in(olds, change.old))[0].section
+    shown = _own_section(lines_in(news, view.window), change.new)
+    gone, added = _sides(olds, shown, change)
+    # What was taken from the end of a section does not belong to one that was put in after it.
+    opens_section = gone and added and added[0].kind == "heading" != gone[0].kind
+    section = (gone if opens_section else added or gone)[0].section
     page = next((line.page for line in added or lines_in(news, view.window)), None)
-    blocks = redline(olds, shown, [change])
-    return ChangeRedline(at, section, page, blocks, view.is_cut, view.caption)
+    moved = Trace(Fate.CONTEXT_CHANGED, *change) if move else None
+    blocks = redline(olds, shown, [change], passage=moved)
+    return ChangeRedline(at, section, page, blocks, view.is_cut, view.caption, move)
 
 
-def _swaps(passage: Trace, view: _View, *wordings: Sequence[Line]) -> list[Swap]:
+def _own_section(lines: Sequence[Line], place: Range) -> Sequence[Line]:
+    """Text beyond a heading is no context."""
+    headings = [line for line in lines if line.kind == "heading"]
+    start = max((x.start for x in headings if x.end <= place[0]), default=0)
+    stop = min((x.start for x in headings if x.start >= place[1]), default=None)
+    return [x for x in lines if start <= x.start and (stop is None or x.start < stop)]
+
+
+def _sides(olds: Sequence[Line], news: Sequence[Line], change: Change) -> Sides:
+    return lines_in(olds, change.old), lines_in(news, change.new)
+
+
+def _swaps(passage: Trace, view: View, *wordings: Sequence[Line]) -> list[Swap]:
     if passage.fate != Fate.EDITED or passage.new[1] > view.window[1]:
         return []  # Words that moved out of view would be reported as dropped.
     return describe(*("".join(line.text + line.gap for line in lines) for lines in wordings))
 
 
-def _load(
-    old: Source, new: Source, views: Sequence[_View], cited: Sequence[Range] = ()
-) -> tuple[Sequence[Line], Sequence[Line]]:
-    changed = [change.old for view in views for change in view.changes.values()]
-    with_neighbours = [(start - BESIDE, end + BESIDE) for start, end in [*changed, *cited]]
-    return _lines(old, with_neighbours), _lines(new, [view.window for view in views])
+def _swaps_in(olds: Sequence[Line], news: Sequence[Line], causes: Iterable[Change]) -> list[Swap]:
+    """A cause that is too long to be shown whole is not summed up from a part."""
+    whole = [x for x in causes if all(end - start < LONGEST for start, end in x)]
+    return [swap for x in whole for swap in describe(*map(_words, _sides(olds, news, x)))]
 
 
-def _lines(source: Source, windows: Iterable[Range]) -> Sequence[Line]:
-    if not isinstance(source, UUID):
-        return source
-    merged: list[Range] = []
-    for start, end in sorted(windows):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    places = [(source, window) for window in merged]
-    lines = {
-        line.start: line
-        for at in range(0, len(places), _WINDOWS_AT_ONCE)
-        for excerpt in load_excerpts(places[at : at + _WINDOWS_AT_ONCE], before=0, after=0)
-        for line in excerpt.lines
-    }
-    return list(lines.values())
+def _words(lines: Sequence[Line]) -> str:
+    return "".join(
+        line.text + line.gap for line in lines if line.kind != "heading" or len(lines) == 1
+    )

@@ -11,6 +11,7 @@ from spans.comparison.changes import insertions_and_removals, joined
 from spans.comparison.context import Context
 from spans.comparison.edition import Edition
 from spans.comparison.matches import Match, Matches
+from spans.comparison.overrides import overridden
 from spans.comparison.pairing import pair
 from spans.comparison.pointers import points_elsewhere
 from spans.comparison.restyling import is_restyled
@@ -45,11 +46,16 @@ def compare(old: Sequence[Line], new: Sequence[Line]) -> Alignment:
             displaced.append(match)
     blamed = {cause for found in causes.values() for cause in found if cause in retargeted}
     moves = joined([match for match in displaced if match not in blamed])
-    return _alignment(matches, [*edits, *unmatched, *blamed, *moves], causes)
+    changes = {*edits, *unmatched, *blamed, *moves}
+    # Whoever reads an edit again must also see what changed in the text that governs it.
+    causes |= {edit: context.disturbance(edit)[0] & changes for edit in edits}
+    for match, override in overridden(matches, [*edits, *unmatched]):
+        causes[match].add(override)
+    return _alignment(matches, [*edits, *unmatched, *blamed, *moves], causes, set(edits))
 
 
 def _alignment(
-    matches: Matches, changes: list[Match], causes: dict[Match, set[Match]]
+    matches: Matches, changes: list[Match], causes: dict[Match, set[Match]], edits: set[Match]
 ) -> Alignment:
     old, new = matches.old, matches.new
     changes.sort(key=lambda change: (change.new.start, change.new.stop, change.old.start))
@@ -63,7 +69,7 @@ def _alignment(
             because.update(causes.get(match, ()))
             place = new.extent(match.new)
             fate = Fate.CONTEXT_CHANGED if because else Fate.UNCHANGED
-            fate = fate if match in causes else Fate.EDITED
+            fate = Fate.EDITED if match in edits else fate
         else:
             at = new.extent(change.new)[0] if change else traces[-1].new[1] if traces else 0
             fate, place = Fate.REMOVED, (at, at)

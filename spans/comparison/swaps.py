@@ -41,8 +41,8 @@ def describe(old_text: str, new_text: str) -> list[Swap]:
     swaps = []
     for olds, news in edits(old, new):
         is_swap = bool(olds and news) and sum(map(is_wordy, old[olds.start : olds.stop])) < 2
-        after = is_swap and olds.stop < len(old) and is_wordy(old[olds.stop])
-        before = is_swap and not after and olds.start > 0 and is_wordy(old[olds.start - 1])
+        after = is_swap and _reads_on(old_text, old, olds.stop, olds.stop)
+        before = is_swap and not after and _reads_on(old_text, old, olds.start, olds.start - 1)
         swaps.append(
             Swap(
                 old=_text(old_text, old[olds.start - before : olds.stop + after]),
@@ -51,6 +51,13 @@ def describe(old_text: str, new_text: str) -> list[Swap]:
             )
         )
     return swaps
+
+
+def _reads_on(text: str, words: Sequence[Word], seam: int, neighbour: int) -> bool:
+    """Whether there is a word across the seam, in the same cell if this is a table."""
+    if not 0 < seam < len(words):
+        return False
+    return is_wordy(words[neighbour]) and "|" not in text[words[seam - 1].end : words[seam].start]
 
 
 def _text(text: str, words: Sequence[Word]) -> str:

@@ -13,7 +13,8 @@ from spans.extraction.split import split_spans
 from spans.governing import governing_text
 from spans.lines import Line
 from spans.models import Span
-from spans.redlines import LONGEST, MOST_DISTANT, around, of_changes
+from spans.redlines import MOST_DISTANT, around, of_changes
+from spans.windows import LONGEST
 from tests.workspace import document
 
 SIGNS = {"same": "{}", "removed": "[-{}-]", "added": "[+{}+]"}
@@ -233,7 +234,8 @@ def test_a_change_is_listed_with_its_section_and_without_its_neighbours_words():
 
 
 def test_a_very_long_change_is_cut_and_says_so():
-    old, new = lines_of("Book early."), lines_of("Book early.\n\n" + FILLER * 3)
+    one_section = FILLER.replace("## ", "") * 3
+    old, new = lines_of("Book early."), lines_of("Book early.\n\n" + one_section)
     alignment = compare(old, new)
     [listed] = of_changes(old, new, alignment, [0])
     [beside] = around(old, new, alignment, alignment.traces)
@@ -259,3 +261,67 @@ def test_stored_versions_cost_a_constant_number_of_queries(django_assert_num_que
     with django_assert_num_queries(1):
         assert of_changes(ids[0], new, alignment, indices) == listed
     assert listed == of_changes(old, new, alignment, indices)
+
+
+LAUNDRY = """## Terms
+
+"Long Trip" means a trip of over {} nights.
+
+## Meals
+
+Lunch is repaid when you work away from the office.
+
+Laundry is repaid on a Long Trip{}.
+"""
+LISTS = "We repay:\n\n- visas\n- tolls\n{}\nWe do not repay:\n\n- fines\n- drinks\n{}"
+MOVED = LISTS.format("- gym passes\n", ""), LISTS.format("", "- gym passes\n")
+
+
+def test_a_cause_a_few_paragraphs_away_is_repeated_beside_the_passage_and_put_into_words():
+    shown = redline_around("Laundry", LAUNDRY.format("five", ""), LAUNDRY.format("ten", ""))
+    assert [part.caption for part in shown.distant] == ["Changed: a definition"]
+    assert [str(swap) for swap in shown.swaps] == ["“five nights” is now “ten nights”"]
+
+
+def test_a_cause_next_to_the_passage_is_not_repeated():
+    rule = "Taxis are repaid.\n\n"
+    shown = redline_around("Taxis", rule, rule + "However, not at night.")
+    assert not shown.distant
+    assert [str(swap) for swap in shown.swaps] == ["adds “However, not at night.”"]
+
+
+def test_an_edited_passage_also_shows_what_changed_in_the_text_that_governs_it():
+    shown = redline_around("Laundry", LAUNDRY.format("five", ""), LAUNDRY.format("ten", " too"))
+    assert [str(swap) for swap in shown.swaps] == ["adds “too”"]
+    assert "over <del>five</del> <ins>ten</ins> nights" in page_of(shown)
+    assert [part.caption for part in shown.distant] == ["Changed: a definition"]
+
+
+def test_a_moved_passage_says_what_it_stood_under():
+    shown = redline_around("gym", *MOVED)
+    assert [str(swap) for swap in shown.swaps] == ["“We repay:” is now “We do not repay:”"]
+    assert 'moved from under <q dir="auto">We repay:</q>' in page_of(shown)
+
+
+def test_a_listed_move_marks_the_words_that_moved():
+    old, new = map(lines_of, MOVED)
+    [listed] = of_changes(old, new, compare(old, new), [0])
+    assert (marked(listed.blocks), listed.move) == ("gym passes", ("We repay:", "We do not repay:"))
+
+
+def test_a_change_is_listed_without_the_text_of_other_sections():
+    policy = "## A\n\nAsk.\n\n## B\n\nPay {} euros.\n\n## C\n\nWait."
+    old, new = lines_of(policy.format(5)), lines_of(policy.format(6))
+    [listed] = of_changes(old, new, compare(old, new), [0])
+    assert written(listed.blocks) == ["B", "Pay [-5-] [+6+] euros."]
+
+
+def test_a_removal_is_listed_under_its_own_section_and_not_one_added_after_it():
+    old = lines_of("## Cards\n\nStaff have one.\n\nGuests may borrow it.")
+    new = lines_of("## Cards\n\nStaff have one.\n\n## Gifts\n\nNothing is repaid.")
+    assert of_changes(old, new, compare(old, new), [0])[0].section == "Cards"
+
+
+def test_a_cell_is_put_into_words_without_its_neighbours():
+    [swap] = describe("Leeds | $120 | $40", "Leeds | $110 | $40")
+    assert str(swap) == "“$120” is now “$110”"

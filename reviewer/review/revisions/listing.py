@@ -17,7 +17,8 @@ from reviewer.review.revisions.revision import Kind
 from reviewer.review.revisions.touches import Touch
 from reviewer.schemas import Input, Offset
 from spans.comparison import Change
-from spans.redlines import LONGEST, ChangeRedline, of_changes
+from spans.redlines import ChangeRedline, of_changes
+from spans.windows import LONGEST
 
 CHANGES_A_PAGE, CLAIMS_A_CHANGE = 20, 3
 LONGEST_ALONE = 50_000  # Characters of each side, for a change that has the page to itself.

@@ -17,8 +17,8 @@ from reviewer.refusals import Conflict, NotFound
 from spans.comparison import Alignment
 from spans.freshness import Pair, alignment_of, load_alignments
 from spans.models import Extraction, Version
-from spans.redlines import Source
 from spans.timeline import ALWAYS, FOREVER, Timeline
+from spans.windows import Source
 
 Kind = Literal["version", "voiding", "withdrawal"]
 
