@@ -139,7 +139,7 @@ def _of_change(
 def _own_section(lines: Sequence[Line], place: Range) -> Sequence[Line]:
     """Text beyond a heading is no context."""
     headings = [line for line in lines if line.kind == "heading"]
-    start = max((x.start for x in headings if x.end <= place[0]), default=0)
+    start = max((x.start for x in headings if x.start <= place[0]), default=0)
     stop = min((x.start for x in headings if x.start >= place[1]), default=None)
     return [x for x in lines if start <= x.start and (stop is None or x.start < stop)]
 

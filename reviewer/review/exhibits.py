@@ -75,6 +75,10 @@ class Exhibit:
             return ""
 
     @property
+    def is_gone(self) -> bool:
+        return self.freshness in (Freshness.REMOVED, Freshness.WITHDRAWN)
+
+    @property
     def foremost(self) -> Reading | None:
         """The one that a decision would rest on."""
         return self.now if self.now and self.now.excerpt.marked else self.cited

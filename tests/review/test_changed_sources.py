@@ -75,14 +75,25 @@ def test_the_screen_says_what_changed_and_underlines_it(reviewer, approved):
     page = reviewer.pages.get("/review/").text
     assert "was edited in version 2: " in page
     assert "Still holds" in page
+    assert "Nothing that it cites is in force" not in page
     assert "<del>$500</del>" in page.replace("$<del>500", "<del>$500")
     assert "500</u>" in page
+
+
+def test_a_version_that_could_not_be_read_is_badged_so(reviewer, approved):
+    workspace.document("travel", b"\0" * 9, suffix=".txt")
+    assert "Version 2 could not be read" in reviewer.pages.get(f"/answers/{approved['id']}/").text
+    page = reviewer.pages.get("/library/travel/versions/2/changes/").text
+    assert "Could not be read" in page
+    assert "✓ In force" not in page
 
 
 def test_a_removed_passage_needs_other_evidence(helpdesk, reviewer, approved):
     workspace.document("travel", TRAVEL.replace(FARE_RULE, ""))
     assert standing(helpdesk, approved) == ("stale", False, "removed")
-    assert "The cited passage is not in version 2" in reviewer.pages.get("/review/").text
+    page = reviewer.pages.get("/review/").text
+    assert "The cited passage is not in version 2" in page
+    assert "Nothing that it cites is in force" in page
     expect(422, reviewer.send_decision(reviewer.lease(first(approved))))
     reviewer.decide(first(approved), citations=[quoting(RECEIPT_RULE)])
     assert standing(helpdesk, approved) == ("approved", True, "current")
