@@ -1,7 +1,10 @@
 FROM python:3.11-slim AS build
 RUN python -m venv /opt/claimdesk
+# Such as llm,ocr.
+ARG EXTRAS=""
 COPY . /source
-RUN /opt/claimdesk/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
+RUN /opt/claimdesk/bin/pip install --no-cache-dir --constraint /source/constraints.txt \
+    "/source${EXTRAS:+[$EXTRAS]}"
 
 FROM python:3.11-slim
 # A new volume takes its owner and mode from this folder.

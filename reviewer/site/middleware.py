@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
@@ -59,5 +58,5 @@ def _detour(request: HttpRequest, view_name: str) -> HttpResponse:
     if not request.headers.get("HX-Request"):
         return redirect_to_login(request.get_full_path(), view_name)
     # Send the whole page there, instead of filling a fragment with the sign-in form.
-    page = urlsplit(request.headers.get("HX-Current-URL", "/"))
-    return HttpResponseClientRedirect(redirect_to_login(f"{page.path}?{page.query}", view_name).url)
+    page = "/" + "".join(request.headers.get("HX-Current-URL", "").split("/", 3)[3:])
+    return HttpResponseClientRedirect(redirect_to_login(page, view_name).url)
