@@ -7,17 +7,22 @@ from pathlib import PurePath
 
 from reviewer.intake.inputs import AnswerIn
 from reviewer.intake.jsonl import read_jsonl
+from reviewer.intake.sheets.reading import read_sheet
 from reviewer.intake.vendors.exchanges import VENDORS, read_exchange, vendor_named
 from reviewer.refusals import Invalid
 
 Reader = Callable[[BufferedReader], Iterator[tuple[int, AnswerIn | Invalid]]]
 
 READERS: dict[str, Reader] = {
+    "csv": read_sheet,
+    "xlsx": read_sheet,
     "jsonl": read_jsonl,
     **{name: partial(read_jsonl, read=partial(read_exchange, name)) for name in VENDORS},
 }
 SUFFIXES: dict[str, str] = {
     ".jsonl": "jsonl",
+    **dict.fromkeys([".csv", ".tsv"], "csv"),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xls"], "xlsx"),
 }
 
 

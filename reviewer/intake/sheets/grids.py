@@ -1,0 +1,161 @@
+"""CSV and XLSX files as rows of text, numbered as a spreadsheet shows them."""
+
+import csv
+import json
+import re
+import unicodedata
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from functools import partial
+from io import BufferedReader, TextIOWrapper
+from itertools import count
+from typing import Any, NamedTuple
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from reviewer.refusals import Invalid, Refusal, TooLarge
+from spans.extraction.decoding import decode
+from spans.extraction.result import Unreadable
+
+MOST_COLUMNS = 200
+MOST_WORKSHEETS = 50
+LARGEST_UNPACKED = 100 * 2**20
+LONGEST_CELL = 2**20
+LAST_ROW = 2**20  # Where a worksheet ends.
+SEPARATORS = ",;\t|"
+
+_ENCODING_SAMPLE = 2**18
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+warnings.filterwarnings("ignore", module="openpyxl")  # It warns of styles that it would not save.
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+    fault: str = ""
+
+
+class Grid(NamedTuple):
+    """One way to read a file: a worksheet, or its text with one separator."""
+
+    rows: Callable[[], Iterator[Row]]
+    worksheet: str = ""
+    guessed_encoding: str = ""
+
+
+def grids_of(file: BufferedReader, encoding: str | None = None) -> list[Grid]:
+    """By what the file is, since exports are often misnamed."""
+    file.seek(0)
+    start = file.read(4)
+    if start == _OLD_OR_ENCRYPTED:
+        raise Invalid("This is an old .xls file, or has a password. Save it as .xlsx without one.")
+    if start == b"PK\3\4":
+        return _worksheets(file)
+    unicode = json.detect_encoding(start)
+    guess = _legacy_encoding(file) if unicode == "utf-8" and not encoding else ""
+    rows = partial(_text_rows, file, encoding or guess or unicode)
+    return [Grid(partial(rows, separator), guessed_encoding=guess) for separator in SEPARATORS]
+
+
+def _legacy_encoding(file: BufferedReader) -> str:
+    file.seek(0)
+    sample = bytearray()
+    for line in file:
+        if not line.isascii():  # Only these tell, and the first may be far down.
+            sample += line
+        if len(sample) > _ENCODING_SAMPLE:
+            break
+    try:
+        guesses = decode(bytes(sample))[1] if sample else []
+    except Unreadable as cause:
+        raise Invalid(str(cause)) from None
+    return guesses[0].text if guesses else ""
+
+
+def _text_rows(file: BufferedReader, encoding: str, separator: str) -> Iterator[Row]:
+    file.seek(0)
+    text = TextIOWrapper(file, encoding, errors="surrogateescape")
+    try:
+        yield from _records(text, separator)
+    except UnicodeError:
+        raise Invalid("The file is damaged or cut short. Save it again as UTF-8.") from None
+    finally:
+        if not file.closed:
+            text.detach()
+
+
+def _records(text: Iterator[str], separator: str) -> Iterator[Row]:
+    """A quotation mark that is left open costs its own row, not those that it ran on into."""
+    taken: list[str] = []
+    given_back: deque[str] = deque()
+
+    def take() -> str:
+        taken.append(given_back.popleft() if given_back else next(text, ""))
+        return taken[-1]
+
+    for number in count(1):
+        taken.clear()
+        reader = csv.reader(iter(take, ""), delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            cells = next(reader, None)
+        except csv.Error:
+            given_back.extendleft(line for line in reversed(taken[1:]) if line)
+            yield Row(number, [], "A quotation mark is out of place, or a cell is far too long.")
+            continue
+        if cells is None:
+            return
+        if any(map(_UNDECODED.search, taken)):
+            yield Row(number, [], "It is in another encoding. Save the file as UTF-8.")
+        else:
+            yield Row(number, [_as_text(cell) for cell in cells[:MOST_COLUMNS]])
+
+
+def _worksheets(file: BufferedReader) -> list[Grid]:
+    with _opening():
+        if sum(part.file_size for part in ZipFile(file).infolist()) > LARGEST_UNPACKED:
+            raise TooLarge(
+                f"The workbook unpacks to more than the limit of {LARGEST_UNPACKED // 2**20} MB. "
+                "Split it, or save it as CSV."
+            )
+        book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    if not 0 < len(shown) <= MOST_WORKSHEETS:
+        raise Invalid(f"A workbook must have 1 to {MOST_WORKSHEETS} worksheets that are shown.")
+    return [Grid(partial(_worksheet_rows, sheet), sheet.title) for sheet in shown]
+
+
+def _worksheet_rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # Some programs state them wrongly, which would hide rows.
+    with _opening():
+        rows = sheet.iter_rows(values_only=True)
+        for number, values in zip(range(1, LAST_ROW + 1), rows, strict=False):
+            cells = (unescape(x) if isinstance(x, str) else x for x in values[:MOST_COLUMNS])
+            yield Row(number, list(map(_as_text, cells)))
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception:  # A damaged workbook fails in zipfile, the XML parser or openpyxl, anyhow.
+        raise Invalid("The file is damaged, or is no .xlsx workbook. Save it again.") from None
+
+
+def _as_text(value: object) -> str:
+    """The same text, whichever program saved the cell."""
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    text = "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text).strip().removeprefix("\N{BYTE ORDER MARK}")

@@ -1,0 +1,60 @@
+"""How an uploaded file is to be read, whether it is a table or one answer a line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BufferedReader
+from itertools import islice
+
+from reviewer.accounts.actors import readable_documents
+from reviewer.accounts.models import Assistant
+from reviewer.intake.formats import reader_for
+from reviewer.intake.models import Import
+from reviewer.intake.sheets.reading import Lines, read_sheet, read_table
+from reviewer.intake.sheets.records import gathered
+from reviewer.intake.sheets.storage import path_of
+from reviewer.intake.sheets.tables import Layout, Table, find_table
+from reviewer.refusals import Conflict, TooLarge
+from reviewer.schemas import Name
+
+MOST_ROWS = 100_000
+
+
+class Plan(Layout):
+    """Without `format`, that which the file's name suggests."""
+
+    format: Name | None = None
+
+
+@dataclass(frozen=True)
+class OpenFile:
+    file: BufferedReader
+    filename: str
+    plan: Plan
+    table: Table | None
+
+    def lines(self, assistant: Assistant, most_rows: int | None = None) -> Lines:
+        if self.table:
+            return read_table(self.table, readable_documents(assistant), most_rows)
+        self.file.seek(0)
+        return islice(reader_for(self.filename, self.plan.format)(self.file), most_rows)
+
+    def count_answers(self, assistant: Assistant) -> int:
+        if self.table:
+            sizes = [len(rows) for rows in gathered(self.table, MOST_ROWS + 1)]
+        else:
+            sizes = [1 for _ in self.lines(assistant, MOST_ROWS + 1)]
+        if sum(sizes) > MOST_ROWS:
+            raise TooLarge(f"The file has more than the limit of {MOST_ROWS:,} rows. Split it.")
+        return len(sizes)
+
+
+@contextmanager
+def opened(upload: Import, plan: Plan) -> Iterator[OpenFile]:
+    try:
+        file = path_of(upload.id).open("rb")
+    except FileNotFoundError:
+        raise Conflict("The file is no longer kept. Upload it again.") from None
+    with file:
+        is_table = reader_for(upload.filename, plan.format) is read_sheet
+        yield OpenFile(file, upload.filename, plan, find_table(file, plan) if is_table else None)

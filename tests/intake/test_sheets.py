@@ -1,0 +1,222 @@
+import json
+from datetime import UTC, datetime
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reviewer.intake.sheets import grids
+from reviewer.refusals import Invalid, TooLarge
+from tests import workspace
+from tests.intake.sheets import ROWS, as_csv, as_xlsx, read
+from tests.workspace import FARE_RULE, RECEIPT_RULE
+
+pytestmark = pytest.mark.django_db
+
+HEAD, *BODY = ROWS
+ONE, TWO = "Fares are capped at $500.", "Receipts are due in 30 days."
+
+
+def cited(answer):
+    """Each claim, with what its citations hold."""
+    sources = {x.id: x.text or x.url for x in answer.sources}
+    return {
+        claim.text: [sources.get(x.source) or (x.document, x.quote) for x in claim.citations]
+        for claim in answer.all_claims
+    }
+
+
+def only(headings, *rows):
+    (answer,) = read([headings.split(","), *rows]).values()
+    assert not isinstance(answer, Invalid), answer
+    return answer
+
+
+SAVED = {
+    "semicolons": as_csv(ROWS, ";"),
+    "tabs in UTF-16": as_csv(ROWS, "\t", "utf-16"),
+    "Windows": as_csv(ROWS, ";", "cp1252"),
+    "byte order mark": as_csv(ROWS, encoding="utf-8-sig"),
+    "old Mac line ends": as_csv(ROWS, newline="\r"),
+    "separator line": b"sep=;\r\n" + as_csv(ROWS, ";"),
+    "title and gaps": as_csv([["Answers, May"], [], HEAD, ["", "", ""], *BODY, []], ";"),
+    "other headings": as_csv([[" USER_INPUT", "response ", "retrieved_contexts"], *BODY]),
+    "other order": as_csv([["", "x", *row[::-1]] for row in ROWS]),
+    "two files joined": as_csv(ROWS[:2]) + as_csv([HEAD, *BODY[1:]], encoding="utf-8-sig"),
+    "workbook": as_xlsx(Notes=[["Read me"]], Data=[["Answers"], [], *ROWS]),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_sheet_gives_the_same_answers_however_it_was_saved(way):
+    answers = list(read(SAVED[way]).values())
+    assert answers == list(read(ROWS).values())
+    assert [[x.question, x.text, x.sources[0].text] for x in answers] == BODY
+
+
+@given(
+    st.lists(st.text('ab ,;\t"\né€', max_size=12), min_size=1, max_size=4),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["utf-8", "utf-16", "utf-8-sig"]),
+)
+def test_any_question_comes_through_in_its_row(texts, separator, encoding):
+    questions = {row: f"Q{text}?" for row, text in enumerate(texts, 2)}
+    sheet = as_csv([HEAD[:2], *([x, ONE] for x in questions.values())], separator, encoding)
+    assert {row: answer.question for row, answer in read(sheet).items()} == questions
+
+
+@pytest.mark.parametrize("save", [as_csv, as_xlsx])
+def test_rows_are_numbered_as_a_spreadsheet_shows_them(save):
+    assert list(read(save([["Title"], [], HEAD, BODY[2], [], BODY[0]]))) == [4, 6]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (b'Why?,"It is left open,x', "quotation mark"),
+        (b"Why?,One, two,x", "more cells"),
+        (b"Why?,,", "no answer"),
+        (b",Because.,", "no question"),
+        (b"Why?,#REF!,", "Column B holds the formula error"),
+        (b'Why?,Because.,"[""cut sh"', "JSON list"),
+        (b"Why?,Be\0cause.,", "NUL"),
+    ],
+)
+def test_a_bad_row_costs_no_other(line, cause):
+    answers = read(as_csv(ROWS[:2]) + line + b"\r\n" + as_csv(BODY[1:]))
+    assert cause in str(answers.pop(3))
+    assert [answer.question for answer in answers.values()] == [row[0] for row in BODY]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        json.dumps([FARE_RULE, RECEIPT_RULE]),
+        repr([FARE_RULE, RECEIPT_RULE]),
+        json.dumps([{"id": "x9", "page_content": FARE_RULE}, {"text": RECEIPT_RULE}]),
+        f"{FARE_RULE}\n\n{RECEIPT_RULE}",
+        f"{FARE_RULE}\n---\n{RECEIPT_RULE}",
+        f"[1] {FARE_RULE}\n[2] {RECEIPT_RULE}",
+    ],
+)
+def test_a_cell_may_list_passages_which_markers_choose_among(cell):
+    marked = only("Question,Answer,Sources", ["Why?", f"{ONE} [1] {TWO} [2]", cell])
+    assert cited(marked) == {ONE: [FARE_RULE], TWO: [RECEIPT_RULE]}
+    unmarked = only("Question,Answer,Sources", ["Why?", f"{ONE} {TWO}", cell])
+    assert cited(unmarked) == dict.fromkeys([ONE, TWO], [FARE_RULE, RECEIPT_RULE])  # noqa: RUF024
+
+
+def test_an_empty_source_column_keeps_its_number():
+    answer = only("Q,A,Source 1,Source 2", ["Why?", f"{TWO} [2]", "N/A", RECEIPT_RULE])
+    assert cited(answer) == {TWO: [RECEIPT_RULE]}
+
+
+def test_further_passages_may_have_rows_of_their_own():
+    answer = only("Q,A,Chunk", ["Why?", ONE, "One."], ["Why?", ONE, "Two."], ["", "", "Three."])
+    assert cited(answer) == {ONE: ["One.", "Two.", "Three."]}
+
+
+def test_spacing_and_curly_quotes_make_no_other_answer():
+    first, again = (only("Q,A", ["Why?", x]) for x in ("It's due in May.", "It’s due\nin\xa0May."))
+    assert (first.external_id, first.fingerprint) == (again.external_id, again.fingerprint)
+
+
+def test_a_decline_cites_nothing():
+    assert only("Q,A,Context", ["Why?", "I don't know.", FARE_RULE]).all_claims == []
+
+
+@pytest.mark.parametrize("name", ["travel", "TRAVEL POLICY", "Travel_Policy.pdf", r"C:\x\file.md"])
+def test_a_document_is_found_by_key_title_or_file_name(travel, name):
+    quoting = only("Q,A,Document,Quote", ["Why?", f"{ONE} [1]", name, f"“{FARE_RULE}”"])
+    assert cited(quoting) == {ONE: [("travel", FARE_RULE)]}
+    assert cited(only("Q,A,Source", ["Why?", ONE, name])) == {ONE: [("travel", None)]}
+
+
+def test_a_name_that_fits_two_documents_is_not_guessed_and_the_answer_stays_the_same(travel):
+    sheet = ["Why?", ONE, "Travel policy", FARE_RULE]
+    before = only("Q,A,Document,Passage", sheet)
+    workspace.document("other", workspace.TRAVEL + "More.")
+    after = only("Q,A,Document,Passage", sheet)
+    assert [each.sources[0].document for each in (before, after)] == ["travel", None]
+    assert (before.external_id, before.model_dump()) == (after.external_id, after.model_dump())
+
+
+def test_names_and_links_are_no_passages(travel):
+    answer = only("Q,A,Sources", ["Why?", ONE, "Travel policy; https://example.com/a?b=1"])
+    assert cited(answer) == {ONE: [("travel", None), "https://example.com/a?b=1"]}
+
+
+def test_claims_are_gathered_by_question_even_when_apart_or_under_merged_cells():
+    answers = read(
+        [
+            ["Question", "Claim", "Passage"],
+            ["Why?", f"{ONE} [4]", FARE_RULE],
+            ["", "", "More."],
+            ["When?", "Soon.", ""],
+            ["Why?", TWO, RECEIPT_RULE],
+        ]
+    )
+    assert cited(answers[2]) == {ONE: [FARE_RULE, "More."], TWO: [RECEIPT_RULE]}
+    assert cited(answers[4]) == {"Soon.": []}
+
+
+def test_an_answer_is_never_imported_without_one_of_its_claims():
+    rows = [["7", "Why?", ONE], ["8", "Why?", TWO], ["7", "Why?", "#VALUE!"]]
+    answers = read([["Id", "Question", "Claim"], *rows])
+    assert str(answers[2]).startswith("Row 4: Column C")
+    assert answers[3].external_id == "8"
+
+
+def test_numbers_and_dates_in_a_workbook_read_as_in_text():
+    head = ["ID", "Question", "Answer", "Date", "Model", "User"]
+    typed = read(as_xlsx([head, [1001.0, "Why?", ONE, datetime(2026, 3, 1, 9, 30), 4.5, 17]]))  # noqa: DTZ001
+    assert typed == read([head, ["1001.0", "Why?", ONE, "2026-03-01 09:30", "4.5", "17"]])
+    assert (typed[2].external_id, typed[2].model, typed[2].requester.id) == ("1001", "4.5", "17")
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ["1 March 2026"],
+        ["2026/03/01"],
+        ["46082"],
+        ["1772323200"],
+        ["01/03/2026", "13/03/2026"],
+        ["3/1/26", "3/13/26"],
+        ["01.03.2026 00:00", "31.03.2026"],
+    ],
+)
+def test_dates_are_read_as_their_column_shows(dates):
+    answers = read([["Q", "A", "Date"], *(["Why?", ONE, date] for date in dates)])
+    assert answers[2].answered_at == datetime(2026, 3, 1, tzinfo=UTC)
+
+
+def test_a_date_with_two_readings_is_not_guessed():
+    assert "could be" in str(read([["Q", "A", "Date"], ["Why?", ONE, "01/03/2026"]])[2])
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (as_xlsx(May=ROWS, June=ROWS), "'May', 'June'"),
+        (as_csv(BODY), "No column holds the question"),
+        (as_xlsx(ROWS)[:900], "damaged"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "old .xls"),
+        (as_csv(ROWS, encoding="utf-16")[:-1], "cut short"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_read_says_why(data, cause):
+    with pytest.raises(Invalid, match=cause):
+        read(data)
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
+    monkeypatch.setattr(grids, "LARGEST_UNPACKED", 2**20)
+    file = BytesIO(as_xlsx(ROWS))
+    with ZipFile(file, "a", ZIP_DEFLATED) as archive:
+        archive.writestr("xl/padding.xml", bytes(2**20))
+    with pytest.raises(TooLarge, match="limit of 1 MB"):
+        read(file.getvalue())
