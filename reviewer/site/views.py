@@ -11,9 +11,12 @@ from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from reviewer.refusals import Forbidden, NotFound, Refusal
 from reviewer.site.api import API_ROOT, problem
+from reviewer.site.onboarding.steps import is_getting_started
 
 
 def home(request: SignedInRequest) -> HttpResponse:
+    if is_getting_started(request.user):
+        return redirect("onboarding:start")
     if may(request.user, Permission.REVIEW):
         return redirect("review:desk")
     if may(request.user, Permission.READ_ANSWERS):

@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from reviewer.site.onboarding import views
 
 app_name = "onboarding"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("start/", views.start, name="start"),
+    path("start/dismiss/", views.dismiss, name="dismiss"),
+]

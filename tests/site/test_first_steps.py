@@ -1,0 +1,47 @@
+import pytest
+
+from reviewer.accounts.models import Person
+from reviewer.jobs import outbox
+from tests import workspace
+
+
+@pytest.fixture
+def first(db):
+    return workspace.person("first", "admin", "lead")
+
+
+def home(person):
+    return person.pages.get("/").url
+
+
+def done(person):
+    return list(vars(person.pages.get("/start/").context["steps"]).values())
+
+
+def test_home_leads_to_the_steps_until_each_is_really_done(first):
+    assert (home(first), done(first)) == ("/start/", [False, False, False])
+    workspace.document("secret", "Not for them.", groups=["board"])
+    workspace.document("travel", workspace.TRAVEL, indexed=False)
+    helpdesk = workspace.assistant("helpdesk")
+    workspace.person("librarian", "librarian")
+    assert done(first) == [False, False, False]
+    outbox.run_due()
+    helpdesk.submit()
+    assert (home(first), done(first)) == ("/start/", [True, True, False])
+
+    assert "/account/link/" in first.pages.post("/start/", {"name": "Ada"}).text
+    assert Person.objects.get(username="Ada").roles == ["reviewer"]
+    assert (home(first), done(first)) == ("/review/", [True, True, True])
+    assert "already called" in first.pages.post("/start/", {"name": "ada"}).text
+
+
+def test_the_steps_can_be_dismissed_and_still_opened(first):
+    first.pages.post("/start/dismiss/")
+    assert (home(first), done(first)) == ("/review/", [False, False, False])
+
+
+def test_others_are_not_led_there(first, lead, stranger):
+    assert home(lead) == home(stranger) == "/review/"
+    replies = [lead.pages.get("/start/"), lead.pages.post("/start/dismiss/")]
+    replies += [lead.pages.post("/start/", {"name": "Ada"})]
+    assert {reply.status_code for reply in replies} == {403}
