@@ -14,9 +14,9 @@ from reviewer.refusals import Invalid
 Reader = Callable[[BufferedReader], Iterator[tuple[int, AnswerIn | Invalid]]]
 
 READERS: dict[str, Reader] = {
+    "jsonl": read_jsonl,
     "csv": read_sheet,
     "xlsx": read_sheet,
-    "jsonl": read_jsonl,
     **{name: partial(read_jsonl, read=partial(read_exchange, name)) for name in VENDORS},
 }
 SUFFIXES: dict[str, str] = {

@@ -183,6 +183,8 @@ def test_a_pasted_answer_gets_a_new_observing_assistant(lead, travel):
     typed = {"question": "Why?", "answer": "Fares are free [2].", "name": "Bot"}
     typed["passages"] = f"Something else.\r\n\r\n{FARE_RULE}"
     assert "Fares are free" in lead.pages.post("/import/?paste", typed | {"name": ""}).text
+    refused = lead.pages.post("/import/?paste", typed | {"passages": '["cut sh'}).text
+    assert "Fares are free" in refused and "JSON list" in refused
     page = lead.pages.post("/import/?paste", typed).url
     preview = lead.pages.get(page).context["preview"]
     assert [each.quote for each in preview.shown[0].claims[0].citations] == [FARE_RULE]

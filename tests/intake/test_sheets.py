@@ -81,6 +81,8 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(save):
         (b",Because.,", "no question"),
         (b"Why?,#REF!,", "Column B holds the formula error"),
         (b'Why?,Because.,"[""cut sh"', "JSON list"),
+        (b"Why?,Because.," + b"x||" * 51, "up to 50 passages"),
+        (b"Why?,Because.," + b"x||" * 501, "limit of 500 sources"),
         (b"Why?,Be\0cause.,", "NUL"),
     ],
 )
@@ -111,6 +113,13 @@ def test_a_cell_may_list_passages_which_markers_choose_among(cell):
 def test_an_empty_source_column_keeps_its_number():
     answer = only("Q,A,Source 1,Source 2", ["Why?", f"{TWO} [2]", "N/A", RECEIPT_RULE])
     assert cited(answer) == {TWO: [RECEIPT_RULE]}
+
+
+def test_a_passage_of_two_paragraphs_does_not_shift_the_numbers():
+    long, text = "First.\n\nSecond.", f"{ONE} [1] {TWO} [2]"
+    in_columns = only("Q,A,Context 1,Context 2", ["Why?", text, long, RECEIPT_RULE])
+    ruled = only("Q,A,Context", ["Why?", text, f"{long}\n\n---\n\n{RECEIPT_RULE}"])
+    assert cited(in_columns) == cited(ruled) == {ONE: [long], TWO: [RECEIPT_RULE]}
 
 
 def test_further_passages_may_have_rows_of_their_own():

@@ -1,7 +1,7 @@
 """Uploading a file of answers, starting its import, and discarding it."""
 
 import csv
-from io import BytesIO, StringIO
+from io import BufferedReader, BytesIO, StringIO
 from typing import IO
 from uuid import UUID
 
@@ -14,7 +14,7 @@ from reviewer.accounts.models import Assistant, Mode
 from reviewer.intake.models import Import
 from reviewer.intake.sheets.plans import Plan
 from reviewer.intake.sheets.previews import preview_of
-from reviewer.intake.sheets.reading import refuse_doubt
+from reviewer.intake.sheets.reading import read_sheet, refuse_doubt
 from reviewer.intake.sheets.running import run_import
 from reviewer.intake.sheets.storage import path_of, schedule_sweep
 from reviewer.jobs import outbox
@@ -71,7 +71,11 @@ def paste_answer(
     """It is a sheet of one row."""
     sheet = StringIO()
     csv.writer(sheet).writerows([["Question", "Answer", "Passages"], [question, answer, passages]])
-    file = BytesIO(sheet.getvalue().encode("utf-8-sig"))
+    data = sheet.getvalue().encode("utf-8-sig")
+    for _, read in read_sheet(BufferedReader(BytesIO(data))):
+        if isinstance(read, Invalid):
+            raise read  # Now, while what was typed is still in its form.
+    file = BytesIO(data)
     return upload_answers(actor=actor, assistant=assistant, filename="Pasted answer.csv", file=file)
 
 

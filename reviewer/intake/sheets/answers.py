@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 from pydantic import model_serializer
 
+from reviewer.answers.inputs import MOST_CITATIONS
 from reviewer.intake.inputs import AnswerIn
 from reviewer.intake.prose.markers import find_markers
 from reviewer.intake.sheets.columns import Holds
@@ -125,6 +126,8 @@ def _prose(text: str, listed: list[Reference], sources: "_Sources") -> Fields:
     citations = sources.cite(listed)
     by_label = {each.label: citation for each, citation in zip(listed, citations, strict=True)}
     if not find_markers(text, list(by_label)):
+        if len(citations) > MOST_CITATIONS:
+            raise Invalid(f"With no markers like [1], it can have up to {MOST_CITATIONS} passages.")
         whole = {"start": 0, "end": len(text), "citations": citations}
         # Whatever is cited becomes a claim, which "I do not know" must not.
         return {"text": text, "annotations": [whole] if _split(text, []).all_claims else []}

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from django.db.models import TextChoices
 from django.utils import timezone
 
-from reviewer.library.dates import parse_moment
+from reviewer.library.dates import AmbiguousDate, parse_moment
 
 _YEAR_LAST = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)\b")
 _DAY_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?")  # A date cell that has lost its format.
@@ -41,4 +41,8 @@ def read_moment(text: str, order: DateOrder | None) -> datetime:
         day, month = (first, second) if order == DateOrder.DAY_FIRST else (second, first)
         whole = f"{year}-{month:0>2}-{day:0>2}" if order else f"{first}/{second}/{year}"
         text = whole + text[found.end() :]
-    return parse_moment(text[:100])
+    try:
+        return parse_moment(text[:100])
+    except AmbiguousDate as doubt:
+        remedy = " Or choose the order of dates in the preview." if found and not order else ""
+        raise AmbiguousDate(f"{doubt}{remedy}") from None

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,12 +13,15 @@ import orjson
 from reviewer.intake.sheets.columns import Holds
 from reviewer.refusals import Invalid
 
+MOST_IN_A_CELL = 500
+
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 _FILE_NAME = re.compile(r".{1,190}\.(pdf|docx?|md|txt|html?)(,? \(?(p|pp|page)\b.{1,12})?", re.I)
 _TITLE = re.compile(r"(?=.{1,80}$)(\S+ ){0,7}\S*[^\s.!?。\"”]")
 _NUMBERED = re.compile(r"(?:^|(?<=\s))\[(\d{1,3})\]:?\s+")
-_BETWEEN_PASSAGES = re.compile(r"\n\s*(?:-{3,}|={3,})\s*\n|\n\s*\n|\s*\|\|+\s*")
-_BETWEEN_NAMES = re.compile(r"\s*(?:[\n|]|;(?=\s|https?:))\s*|,\s*(?=https?:)|(?<=\.pdf),\s*")
+_RULE = re.compile(r"\n *(?:-{3,}|={3,}) *\n|\|\|+")
+_EMPTY_LINE = re.compile(r"\n\s*\n")
+_BETWEEN_NAMES = re.compile(r"[\n|]|;(?=\s|https?:)|,(?= ?https?:)|(?<=\.pdf),")
 _LIST = re.compile(r"\[\s*[\"'{\]]|\{\s*[\"']")
 _KEYS = {
     "text": ("text", "page_content", "content", "passage", "snippet", "chunk", "excerpt"),
@@ -44,11 +48,14 @@ class Reference:
 def references_in(cells: Sequence[tuple[Holds, str]]) -> list[Reference]:
     """Columns of one kind follow each other. The nth passage goes with the nth name and link.
 
-    An empty cell keeps its place, so that [3] is still the column "Source 3".
+    Where there are several, each cell is one place, empty or not, so that [3] is "Source 3".
     """
     kinds: dict[Holds, list[Reference]] = {}
+    columns = Counter(holds for holds, _ in cells)
     for holds, cell in cells:
-        kinds.setdefault(holds, []).extend(_listed(holds, cell) or [Reference()])
+        is_one = columns[holds] > 1 and not (_LIST.match(cell) or _NUMBERED.match(cell))
+        listed = [_one(holds, cell)] if is_one else _listed(holds, cell)
+        kinds.setdefault(holds, []).extend(listed)
     lists = [each for each in kinds.values() if any(reference.parts for reference in each)]
     lists.sort(key=lambda each: not any(reference.text for reference in each))
     merged = lists[0] if lists else []
@@ -73,21 +80,28 @@ def _merge(first: list[Reference], second: list[Reference]) -> list[Reference]:
 
 def _listed(holds: Holds, cell: str) -> list[Reference]:
     if _LIST.match(cell):
-        return [_from_data(holds, item) for item in _data(cell)]
+        return [_from_data(holds, item) for item in _few(_data(cell))]
     _, *numbered = parts = _NUMBERED.split(cell)
     if numbered and not parts[0]:
-        pairs = zip(numbered[::2], numbered[1::2], strict=True)
+        pairs = zip(_few(numbered[::2]), numbered[1::2], strict=True)
         return [replace(_one(holds, text.strip()), label=label) for label, text in pairs]
-    return [_one(holds, text.strip()) for text in _split(holds, cell) if text.strip()]
+    texts = [text for text in map(str.strip, _split(holds, cell)) if text]
+    return [_one(holds, text) for text in _few(texts)]
+
+
+def _few(items: list[Any]) -> list[Any]:
+    if len(items) > MOST_IN_A_CELL:
+        raise Invalid(f"A cell lists more than the limit of {MOST_IN_A_CELL} sources.")
+    return items
 
 
 def _split(holds: Holds, cell: str) -> list[str]:
     names = _BETWEEN_NAMES.split(cell)
     if holds in (Holds.DOCUMENT, Holds.URL):
         return names
-    if holds != Holds.QUOTE and not any(_one(holds, name).text for name in names):
+    if holds != Holds.QUOTE and not any(_one(holds, name.strip()).text for name in names):
         return names
-    return _BETWEEN_PASSAGES.split(cell)
+    return (_RULE if _RULE.search(cell) else _EMPTY_LINE).split(cell)
 
 
 def _one(holds: Holds, text: str) -> Reference:
