@@ -9,7 +9,7 @@ from reviewer.support.english.language import is_english
 from reviewer.support.result import Check, Finding, Passage, Verdict
 from reviewer.support.scoring import measure, support
 
-VERSION = "rules-1"  # Raise it with any change to a rule, a word list or a weight.
+VERSION = "rules-2"  # Raise it with any change to a rule, a word list or a weight.
 THRESHOLD = 0.5
 MAX_CLAIM_LENGTH = 1_200
 MAX_EVIDENCE_LENGTH = 60_000

@@ -59,6 +59,8 @@ class Doubt(NamedTuple):
         return self._replace(strength=self.strength * factor)
 
     def repeats(self, other: "Doubt") -> bool:
+        if self.detail == other.detail:
+            return True
         if self.in_source and other.in_source:
             return self.in_source.overlaps(other.in_source)
         return bool(self.in_claim and other.in_claim and self.in_claim.overlaps(other.in_claim))
@@ -91,6 +93,16 @@ class Comparison:
     def known(self) -> Senses:
         """An answer may also take words from the question."""
         return self.senses | self.question.senses
+
+    @cached_property
+    def said(self) -> Senses:
+        """What the question says, the claim need not."""
+        return self.claim.senses | self.question.senses
+
+    @cached_property
+    def unexplained(self) -> float:
+        """The weight of the claim's own words, any of which may reword what it seems to drop."""
+        return weight(beyond(self.claim.content, self.focus_senses | self.question.senses))
 
     @property
     def is_chunk(self) -> bool:

@@ -10,11 +10,11 @@ from reviewer.support.english.phrases import beyond, senses_of, share
 
 # Of a logistic regression. `python -m tests.benchmarks support` fits them again and prints them.
 WEIGHTS = {
-    "bias": -1.92,
-    "claim_in_evidence": 1.06,
-    "claim_in_focus": 1.26,
+    "bias": -1.93,
+    "claim_in_evidence": 0.91,
+    "claim_in_focus": 1.46,
     "focus_in_claim": 2.32,
-    "unknown_names": -0.28,
+    "unknown_names": -0.27,
 }
 
 

@@ -25,6 +25,11 @@ EXAMPLES = {
             "The firm pays to replace your laptop.",
         ),
         Twins(
+            "[If the road is flooded] you may work from home.",
+            "You can work from home when the road is flooded.",
+            "You can work from home.",
+        ),
+        Twins(
             "Deposits are not refunded [unless the venue cancels].",
             "You won't get a deposit refunded, except when the venue calls it off.",
             "You won't get a deposit refunded.",
@@ -51,6 +56,16 @@ EXAMPLES = {
             [("lead_in", "[If you work night shifts], we repay:"), ("cited", "parking fees;")],
             "Night shift workers get their parking fees repaid.",
             "We repay parking fees.",
+        ),
+        Twins(
+            "If a tenant pays the deposit, [and signs the inventory], the keys are released.",
+            "Keys are released once a tenant has paid the deposit and signed the inventory.",
+            "The keys are released if a tenant pays the deposit.",
+        ),
+        Twins(
+            "Taxis may be hired without prior approval [where the fare is below $30].",
+            "Taxis can be hired where the fare is under $30.",
+            "Taxis can be hired without approval.",
         ),
     ],
     "exception": [
@@ -165,7 +180,7 @@ EXAMPLES = {
             "[You can lend your badge to a colleague].",
         ),
         Twins(
-            "The fee [is charged before the course starts].",
+            "[The fee is charged before the course starts].",
             "The fee is charged ahead of the course.",
             "The fee is charged [after] the course starts.",
         ),
@@ -187,7 +202,7 @@ EXAMPLES = {
             "[The customer] will insure the goods.",
         ),
         Twins(
-            "Send [the form to payroll].",
+            "[Send the form to payroll].",
             "Submit the form to payroll.",
             "Submit the form to your [manager].",
         ),
@@ -195,6 +210,36 @@ EXAMPLES = {
             "[Directors must approve expenses].",
             "Expenses have to be approved by a director.",
             "[Managers] must approve expenses.",
+        ),
+        Twins(
+            "[Meters are read by the landlord].",
+            "The landlord reads the meters.",
+            "The [tenant] reads the meters.",
+        ),
+        Twins(
+            "[The disclosing party shall label each drawing].",
+            "The discloser has to label each drawing.",
+            "[The receiving party] has to label each drawing.",
+        ),
+        Twins(
+            "[Northwind may buy mailing lists from third parties].",
+            "Northwind can buy mailing lists from a third party.",
+            "[Third parties] may buy mailing lists from Northwind.",
+        ),
+        Twins(
+            "[You may also cancel the booking].",
+            "Guests can cancel the booking.",
+            "[Your supervisor] can cancel the booking.",
+        ),
+        Twins(
+            "[Drawings are lent with the lender's consent].",
+            "Drawings are lent with the consent of the lender.",
+            "Drawings are lent with the [borrower's] consent.",
+        ),
+        Twins(
+            "[Spills are reported to the Harbour Safety Authority].",
+            "Spills are reported to the HSA.",
+            "Spills are reported to the [Coast Guard].",
         ),
     ],
     "scope": [
@@ -227,6 +272,31 @@ EXAMPLES = {
             "Business class is allowed [for overnight flights].",
             "You can fly business class overnight.",
             "Business class is allowed.",
+        ),
+        Twins(
+            "We are not liable for delays [caused by storms].",
+            "We aren't liable for storm delays.",
+            "We aren't liable for delays.",
+        ),
+        Twins(
+            "The depot may refuse any parcel [that leaks].",
+            "The depot can refuse a leaking parcel.",
+            "The depot can refuse a parcel.",
+        ),
+        Twins(
+            "Staff must not use the printer [to run a lottery].",
+            "Staff can't use the printer for a lottery.",
+            "Staff can't use the printer.",
+        ),
+        Twins(
+            "Wardens remove [unlabelled food].",
+            "Food is removed by wardens when it is unlabelled.",
+            "Wardens remove [food].",
+        ),
+        Twins(
+            "Lockers are free, [but visitors may be charged a deposit].",
+            "Lockers are free, though visitors might pay a deposit.",
+            "Lockers are free.",
         ),
     ],
     "addition": [

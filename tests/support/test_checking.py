@@ -25,6 +25,24 @@ def test_findings_read_as_plain_sentences():
     ]
 
 
+def test_doing_without_approval_is_a_condition_only_of_a_ban():
+    allowed, banned = (f"Vans {may} be hired without approval." for may in ("may", "may not"))
+    assert check("Vans can be hired.", [Passage(allowed)]).findings == []
+    [finding] = check("Vans can't be hired.", [Passage(banned)]).findings
+    assert finding.detail == "A condition the claim does not mention: “without approval”"
+
+
+def test_a_long_clause_is_quoted_between_its_joints():
+    rule = (
+        "Members of the rowing club in good standing at the start of a season may borrow the "
+        "spare boats from the shed at the end of the lane."
+    )
+    [finding] = check("Club members must borrow the spare boats.", [Passage(rule)]).findings
+    assert finding.detail.endswith(
+        "“at the start of a season may borrow the spare boats from the shed”"
+    )
+
+
 def test_a_condition_that_the_question_states_need_not_be_repeated():
     evidence = [Passage("If the laptop is stolen, the company pays for a replacement.")]
     claim = "The company pays for a replacement."
@@ -59,6 +77,10 @@ def test_evidence_on_another_subject_is_doubted():
         "Inlandsflüge sind nicht genehmigungspflichtig.",
         "Los vuelos se reservan por el portal.",
         "Kotimaan lennot voi varata ilman erillistä hyväksyntää.",
+        "No se permite fumar.",
+        "Le manager valide la note.",
+        "Hotels worden tot 200 euro vergoed.",
+        "Du kan bestille hotel for 500 kroner.",
         "国内航班无需批准即可预订。",
         "Внутренние рейсы бронируются через Concur.",
         "يمكن حجز الرحلات الداخلية دون موافقة.",
@@ -119,6 +141,7 @@ def test_numbers_in_words(words, value):
 
 
 REPEATED = ["if ", "not no ", "fee {} ", "may {}, ", "Fee {} is due. ", "we must ", "(", "a", "9"]
+REPEATED += ["is signed by the vendor ", "Acme{} ", "any fee that ", "public fee "]
 
 
 @pytest.mark.parametrize("piece", REPEATED)

@@ -8,12 +8,13 @@ from reviewer.support.english.phrases import (
     Phrase,
     among,
     beyond,
+    not_repeated,
     pattern,
     senses_of,
     share,
     weight,
 )
-from reviewer.support.english.qualifiers import CONTRAST, Qualifier, qualifiers
+from reviewer.support.english.qualifiers import CONTRAST, DUTY, Qualifier, qualifiers
 from reviewer.support.english.words import Word
 
 _STRENGTH = {"exception": 1, "condition": 0.9, "circumstance": 0.65, "limit": 0.6}
@@ -26,7 +27,7 @@ _COURTESY = pattern(
     r"|you have (?:any )?questions|applicable|necessary|needed|appropriate|requested$|asked$)"
     r"|^(?:(?:before|prior to) (?:or|and) after|in the case of)"
 )
-_DUTY = pattern("must|shall|should|(?:ha(?:ve|s)|needs?|required) to")
+_RESTRICTIVE = pattern(r"not|no|never|neither|nor|prohibit\S*|forbid\S*|refrain|unlawful")
 _ANOTHER_REQUIREMENT = pattern(r"(?:and|because|due to|for(?! which))(?= (?:\S+ ){2})")
 _ANOTHER_STATEMENT = pattern(r";(?! provided| except| unless| but| however)")
 
@@ -48,6 +49,9 @@ def dropped_conditions(comparison: Comparison) -> Iterator[Doubt]:
 def _dropped(comparison: Comparison, statement: Phrase, qualifier: Qualifier) -> Doubt | None:
     kind, phrase, body = qualifier
     if phrase.has(_COURTESY) or _is_restated(comparison, qualifier):
+        return None
+    # "May go without approval" loses nothing with its last words; "may not go without" does.
+    if phrase.words[0].form == "without" and not statement.has(_RESTRICTIVE):
         return None
     rule = statement.outside(phrase)
     if kind == "condition" and (part := _missing_part(comparison, body, rule)):
@@ -84,11 +88,10 @@ def _is_far(comparison: Comparison, statement: Phrase, qualifier: Phrase) -> boo
 
 def _is_missing(comparison: Comparison, condition: Phrase, rule: list[Word], enough: float) -> bool:
     """Judged by the words that the condition does not share with the rule that it narrows."""
-    elsewhere = {word.stem for word in rule}
-    own = [word for word in condition.content if word.stem not in elsewhere]
+    own = not_repeated(condition.content, rule)
     if weight(own) < 0.5:
         return False
-    claimed, asked = comparison.claim.senses, comparison.question.senses
+    claimed = comparison.claim.senses
     # Without an "if" of its own, a claim may have one of the words by chance. If it also has
     # no words of its own, it cannot have put the rest in other words.
     if not comparison.qualifiers:
@@ -96,7 +99,7 @@ def _is_missing(comparison: Comparison, condition: Phrase, rule: list[Word], eno
             enough *= 2.2
         elif weight(among(own, claimed)) < 2:
             enough *= 1.75
-    return share(own, claimed) < enough and share(own, claimed | asked) < max(enough, 0.55)
+    return share(own, claimed) < enough and share(own, comparison.said) < max(enough, 0.55)
 
 
 def _is_restated(comparison: Comparison, qualifier: Qualifier) -> bool:
@@ -139,7 +142,7 @@ def _dropped_bounds(comparison: Comparison, rule: Sentence) -> Iterator[Doubt]:
         return
     binding = [own.phrase for own in qualifiers(rule) if own.kind == "condition"]
     clause = comparison.closest(rule.clauses) or rule
-    if not (comparison.figures or claim.has(_DUTY)):
+    if not (comparison.figures or claim.has(DUTY)):
         binding.append(clause)
     units = {figure.unit for figure in (*comparison.figures, *comparison.asked_figures)}
     for figure in rule.figures:

@@ -25,6 +25,7 @@ _TURNS = pattern(
     r"^(?:\S+ ){0,6}however|^(?:but|yet|nevertheless|nonetheless|that said|even so|except(?! as))"
     r"|notwithstanding|^(?:\S+ ){0,4}(?:exceptions?|exemptions?)"
 )
+_OPINION = pattern(r"^(?:\S+ ){0,3}we (?:understand|know|recogni[sz]e|believe|hope|encourage)")
 _WARNS = pattern(r"^(?:\S+ ){0,2}note (?:\S+ ){0,25}(?:not|only|unless|except|although)")
 _EXCLUDES = pattern(
     r"not (?:apply|extend|cover|include|(?:be )?(?:available|eligible|entitled|covered))"
@@ -44,7 +45,7 @@ _FIRST = pattern(r"within|before|first|in advance|prior|beforehand|approv(?:al|e
 _ONLY_IF = pattern(r"^(?:(?:but )?only|provided|(?:so|as) long as|depending)")
 _POINTS_BACK = pattern(
     r"^(?:\S+ ){0,3}(?:this|these)(?! agreement| policy| section| terms)|^(?:that|it|they)"
-    r"|such(?! as)|foregoing|the above|do(?:ing)? so"
+    r"|(?<!as )such(?! as)|foregoing|the above|do(?:ing)? so"
 )
 
 
@@ -102,7 +103,7 @@ def _doubts(comparison: Comparison, tie: Tie) -> Iterator[Doubt]:
 def _as_a_whole(tie: Tie) -> Iterator[tuple[float, str, Phrase]]:
     rule, other, distance, follows, points_back, shared = tie
     restated = share([word for word in rule.content if not word.is_capitalised], other.senses)
-    if other.has(_TURNS) and (distance > 0 or other.role in _ELSEWHERE):
+    if other.has(_TURNS) and not other.has(_OPINION) and (distance > 0 or other.role in _ELSEWHERE):
         yield 0.2 + 0.6 * restated + 0.6 * follows, "An exception", other
     if other.has(_WARNS) and distance > 0:
         yield 0.25 + 0.1 * shared + 0.15 * points_back, "An exception", other

@@ -57,7 +57,7 @@ _PERMISSION = pattern(r"approv\S+|consent|permission|authori\S+|notice|first|be|
 _DISCRETION = pattern("may|might|could|reserves?")
 _LEAVES_OPEN = pattern(r"\S+able|option\S*|possib\S+|allow\S*|lets?|right|open|potential\S*|fine")
 _NEXT_MODAL = pattern("must|shall|may|can|should")
-_ONLY = pattern("only")
+_ONLY = pattern("only|solely")
 _REACH = 9
 
 
@@ -65,6 +65,7 @@ class Modal(NamedTuple):
     force: str
     word: Phrase
     statement: Phrase  # With its subject and its action.
+    quotation: Phrase
     action: Phrase  # What it allows or demands.
 
     def has_verb_of(self, other: "Modal") -> bool:
@@ -105,7 +106,7 @@ def _clash(modal: Modal, given: list[Modal], sentence: Phrase) -> Iterator[Doubt
         strength *= 0.3
     if any(each.force == modal.force for each in given):
         strength *= 0.7
-    yield contrast(strength, "modality", modal.word, other.statement)
+    yield contrast(strength, "modality", modal.word, other.quotation)
 
 
 def _stated_flatly(comparison: Comparison) -> Iterator[Doubt]:
@@ -116,8 +117,8 @@ def _stated_flatly(comparison: Comparison) -> Iterator[Doubt]:
         is_open = modal.word.has(_DISCRETION) and not modal.action.has(_ONLY)
         if is_open and among(modal.action.content[:1], claim.senses):
             widening = claim.first(UNIVERSAL)
-            detail = f"The source says only that it may be so: {modal.statement.quoted}"
-            yield Doubt(0.7 if widening else 0.5, "modality", detail, widening, modal.statement)
+            detail = f"The source says only that it may be so: {modal.quotation.quoted}"
+            yield Doubt(0.7 if widening else 0.5, "modality", detail, widening, modal.quotation)
 
 
 def _modals(sentence: Phrase) -> list[Modal]:
@@ -129,5 +130,7 @@ def _modals(sentence: Phrase) -> list[Modal]:
             action = action[: next((at for _, at, _ in action.matches(_NEXT_MODAL)), None)]
             if action.content or found[0] not in ("can", "may", "will"):  # "As soon as it can"
                 action = action if action.content else statement
-                modals.append(Modal(found.lastgroup or "", clause[first:stop], statement, action))
+                quotation = clause.around(first, min(stop + 2, len(clause)))
+                force, word = found.lastgroup or "", clause[first:stop]
+                modals.append(Modal(force, word, statement, quotation, action))
     return modals

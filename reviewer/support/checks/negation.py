@@ -18,7 +18,8 @@ _DENIES = pattern(
 )
 _DENIES_TWICE = pattern(
     rf"(?:not|no|nothing) (?:\S+ ){{0,5}}"
-    rf"(?:{_FORBIDS}|stops?|prevents?|precludes?|restricts?|limit(?= the| any| your| either))"
+    rf"(?:{_FORBIDS}|stops?|prevents?|precludes?|restricts?|relieves?"
+    r"|limit(?= the| any| your| either))"
 )
 # Words that deny without "not", and words that turn a denial round: "not unless" says "only if".
 _IMPLIES_DENIAL = pattern(
@@ -31,6 +32,11 @@ _TURNS = pattern("only (?:if|when|after|once|with)|unless|except|until|without|o
 _SUPPOSES = pattern(
     r"^(?:even |only )?(?:if|when|where|unless|whether|until|because|which|while|except)"
 )
+# To be exempt from a rule is to be allowed.
+_EXEMPTS = pattern(
+    r"not (?:be )?(?:apply|include|affect|obligated|obliged|liable)|no (?:obligation|liability)"
+)
+_PERMITS = pattern("may(?! apply| include)|(?:free|allowed|permitted) to")
 _OBJECT = r"(?: (?:an?|the|your|any|prior|written)){0,3} \w+"
 _WITHOUT = pattern(rf"(?<!or )without{_OBJECT}")
 _WITH = pattern(rf"(?:with|after|requires?|needs?){_OBJECT}")
@@ -63,6 +69,7 @@ def _reversal(comparison: Comparison, clause: Phrase) -> Iterator[Doubt]:
     if denial := _denial(clause):
         if any(each.has(_DENIES) for each in (sentence, *lead_ins)):
             return
+        given = next((each for each in fit if among(denial.denied[-1:], each.senses)), given)
         denying, affirming = claim, sentence
         doubt = contrast(1, "negation", denial.word, given)
     else:
@@ -79,6 +86,8 @@ def _reversal(comparison: Comparison, clause: Phrase) -> Iterator[Doubt]:
     strength = (0.4 + 0.55 * share(clause.content, sentence.senses)) * (1 if is_same_point else 0.6)
     may_agree = (
         any(map(_denial, affirming.clauses))
+        or (denying is sentence and denial.clause.has(_EXEMPTS) and clause.has(_PERMITS))
+        or (denial.clause.has(_SUPPOSES) and affirming.has(_DENIES))
         or _implies_denial(affirming, denying)
         or (denying.has(_TURNS) and not affirming.has(_TURNS))
         or clause.has(_SUPPOSES) != given.has(_SUPPOSES)
@@ -99,9 +108,9 @@ def _denial(clause: Phrase) -> Denial | None:
 
 def _implies_denial(affirming: Phrase, denying: Phrase) -> bool:
     """A word that both use cannot be what stands for the denial."""
-    used = {word.form for word in denying.words}
+    used = {word.stem for word in denying.words}
     found = (*affirming.matches(_IMPLIES_DENIAL), *affirming.matches(_TURNS))
-    return any(match[0] not in used for match, _, _ in found)
+    return any(word.stem not in used for _, a, b in found for word in affirming.words[a:b])
 
 
 def _waivers(comparison: Comparison) -> Iterator[Doubt]:
@@ -123,7 +132,9 @@ def _opposites(comparison: Comparison) -> Iterator[Doubt]:
             continue
         own, around = claim[at : at + 1], claim[max(at - 3, 0) : at + 5]
         for place, other in enumerate(rule.words):
-            if other.stem in OPPOSITES[word.stem] and not among([other], claim.senses):
-                given = rule[max(place - 2, 0) : place + 5]
-                if among(around.content, given.senses):
-                    yield contrast(0.7, "negation", own, given)
+            if (
+                other.stem in OPPOSITES[word.stem]
+                and not among([other], claim.senses)
+                and among(around.content, rule[max(place - 2, 0) : place + 5].senses)
+            ):
+                yield contrast(0.7, "negation", own, rule.around(place, place + 1))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reviewer.support.english.bounds import bounded
 from reviewer.support.english.numbers import NUMBER, NUMBER_WORDS, value_of
-from reviewer.support.english.phrases import Phrase, pattern
+from reviewer.support.english.phrases import AUXILIARY, Phrase, pattern
 from reviewer.support.english.vocabulary import Senses
 
 MONTHS = "january february march april may june july august september october november december"
@@ -58,7 +58,7 @@ _ONE_PERIOD = pattern(
 )
 _SIGNS_OF_AMOUNT = {"0", *NUMBER_WORDS}
 _SIGNS_OF_PERIOD = {"period", "workday", *_DAYS, *(words.split()[-1] for words in _FREQUENCIES)}
-_COUNTED = pattern(r"^(?: ?(?!(?:and|or|if|unless|when|that|which|but|to|by|with)\b)\w+\b)+")
+_NOT_COUNTED = pattern(rf"\W|{AUXILIARY}|and|or|if|unless|when|that|which|but|to|by|with")
 _MOST_COUNTED = 4
 
 
@@ -80,8 +80,8 @@ class Figure(NamedTuple):
     @property
     def in_context(self) -> Phrase:
         """With the words that tell what it counts: "24 credit hours", "$10 per search"."""
-        counted = self.sentence[self.stop : self.stop + _MOST_COUNTED].first(_COUNTED)
-        length = len(counted) if counted else 0
+        following = self.sentence[self.stop : self.stop + _MOST_COUNTED]
+        length = next((at for _, at, _ in following.matches(_NOT_COUNTED)), len(following))
         while length and not self.sentence.words[self.stop + length - 1].weight:
             length -= 1
         return self.sentence[self.first : self.stop + length]

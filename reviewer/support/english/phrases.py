@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 
 from reviewer.support.english.vocabulary import Senses
 from reviewer.support.english.words import Word, read_words
@@ -26,9 +26,15 @@ def pattern(alternatives: str) -> re.Pattern[str]:
 
 _OPENS_CLAUSE = pattern(
     r"[,;:()—]|(?:even |only )?(?:if|when|though)|unless|but|although|because|whereas|while|where"
-    r"|whether|which|until|except|provided that|(?:so|as) long as|so(?! long)"
+    r"|whether|which|until|except|(?:so|as) long as|so(?! long)"
+    r"|provided(?= that| you| they| it| the)"
     rf"|(?:and|or|nor)(?= (?:\S+ ){{0,2}}{AUXILIARY} | (?:it|they|you|we|then|not|never) )"
 )
+_JOINT = pattern("and|or|that|who|for|in|on|at|with|from|under|by|as|through|via")
+_LEADS_ON = pattern("[,;:()—]|and|or|but|that|so")
+_DANGLES = pattern("[,;:(—]|and|or|but|that|an?|the|of|to|for|in|on|at|by|with|from|as|its|your")
+_MOST_DESCRIBED = 2
+_SHORT_CLAUSE = 14  # Words
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +67,14 @@ class Phrase:
 
     @cached_property
     def range(self) -> Range:
-        """Without punctuation at either end, except to close a bracket."""
+        """Without punctuation at either end, except to pair a bracket or quotation mark."""
         kept = [word for word in self.words if word.form not in ",;:.!?()—-"] or self.words
         start, end = kept[0].start, kept[-1].end
         for opening, closing in ("[]", "“”", "()"):
-            is_open = self.source.count(opening, start, end) > self.source.count(
-                closing, start, end
-            )
-            end += is_open and self.source.startswith(closing, end)
+            inside = self.source[start:end]
+            unclosed = inside.count(opening) - inside.count(closing)
+            start -= unclosed < 0 and self.source.endswith(opening, 0, start)
+            end += unclosed > 0 and self.source.startswith(closing, end)
         return start, end
 
     @property
@@ -105,6 +111,26 @@ class Phrase:
         start, end = part.range
         return [word for word in self.content if not start <= word.start < end]
 
+    def around(self, first: int, stop: int) -> "Phrase":
+        """These words as one would quote them: in their clause or, if it is long, a part of it."""
+        cuts = [0, *(at for _, at, _ in self.matches(_OPENS_CLAUSE)), len(self)]
+        start, end = max(x for x in cuts if x <= first), min(x for x in cuts if x >= stop)
+        if end - start > _SHORT_CLAUSE:
+            # Prepositions and conjunctions are where a long clause comes apart.
+            joints = [at for _, at, _ in self.matches(_JOINT) if start < at < end]
+            start = max((x for x in joints if x <= first - 3), default=start)
+            end = min((x for x in joints if x >= stop + 3), default=end)
+        while start < first and _LEADS_ON.fullmatch(self.words[start].form):
+            start += 1
+        while end > stop and _DANGLES.fullmatch(self.words[end - 1].form):
+            end -= 1
+        return self[start:end]
+
+    def with_next(self, first: int, stop: int) -> "Phrase":
+        """These words and the few that they describe: "foreign" as "foreign tax bills"."""
+        following = takewhile(lambda word: word.weight, self.words[stop : stop + _MOST_DESCRIBED])
+        return self[first : stop + len(list(following))]
+
     def overlaps(self, other: "Phrase") -> bool:
         (start, end), (other_start, other_end) = self.range, other.range
         return self.passage == other.passage and start < other_end and other_start < end
@@ -128,6 +154,12 @@ def among(words: Iterable[Word], senses: Senses) -> list[Word]:
 
 def beyond(words: Iterable[Word], senses: Senses) -> list[Word]:
     return [word for word in words if senses.isdisjoint(word.senses)]
+
+
+def not_repeated(words: Iterable[Word], others: Iterable[Word]) -> list[Word]:
+    """Stricter than `beyond`: a synonym is no repetition."""
+    stems = {word.stem for word in others}
+    return [word for word in words if word.stem not in stems]
 
 
 def share(words: list[Word], senses: Senses) -> float:

@@ -19,7 +19,8 @@ _CONDITIONS = (
     r"|but (?:\S+ ){0,2}(?:must|(?:ha(?:ve|s)|needs?) to)|assuming|on the basis that"
 )
 _CIRCUMSTANCES = (
-    r"(?<!even )when(?:ever)?|where|once(?! (?:a|an|per|every|each) )|(?<!based )upon|until|after"
+    r"(?<!even )(?<!ie , )when(?:ever)?|where|once(?! (?:a|an|per|every|each) )|until|after"
+    r"|(?<!based )(?<!binding )(?<!agreed )(?<!imposed )(?<!rely )(?<!relied )(?<!prohibition )upon"
     r"|before|prior to|during|while|^for(?! example| instance)"
     r"|(?<=, )for(?= (?!example|instance)(?:\w+ ){1,3},)|as required by"
     r"|with(?:out)?(?= (?:\S+ ){0,5}(?:approval|consent|permission|authori[sz]ation|notice))"
@@ -32,10 +33,14 @@ _OPENS = pattern(
     f"(?P<exception>{_EXCEPTS})|(?P<condition>{_CONDITIONS})"
     f"|(?P<circumstance>{_CIRCUMSTANCES})|(?P<limit>{_LIMITS})"
 )
+_ANOTHER = pattern(r"(?<!or )(?<!and )(?:(?:only )?if|unless|except|where|when)")
 _CLOSES = re.compile(
     r" (?:[;.()—]|: |then |but |so that "
     # A comma goes on into a list, such as "fire, flood or theft".
     rf"|, (?!or |(?:(?!{AUXILIARY} |you |we )\S+ ){{1,3}}(?:, )?(?:or|and) ))"
+)
+_MAIN_CLAUSE = re.compile(  # With no comma before it: "If it rains you may leave".
+    r"(?<! and)(?<! or)(?<! that) (?:you|we) (?:will|must|shall|can|may|should) "
 )
 _ASIDE = re.compile(
     rf"(?: \w+){{1,3}} ,(?: \w+){{1,8}} , (?={AUXILIARY} )"
@@ -49,6 +54,7 @@ UNIVERSAL = pattern(
     r"|whatever|whenever|wherever|regardless|never|ever|unlimited"
     r"|without (?:exception|limit)"
 )
+DUTY = pattern("must|shall|should|(?:ha(?:ve|s)|needs?|required) to")
 HEDGE = pattern(
     r"some|certain|sometimes|generally|usually|typically|normally|ordinarily|often"
     r"|(?<!at )(?<!the )most"
@@ -72,9 +78,24 @@ class Qualifier(NamedTuple):
 
 def qualifiers(sentence: Phrase) -> Iterator[Qualifier]:
     for found, first, stop in sentence.matches(_OPENS):
-        aside = _ASIDE.match(sentence.plain, found.end())
-        closing = _CLOSES.search(sentence.plain, aside.end() if aside else found.end() + 2)
-        rest = sentence.plain[found.end() : closing.start() if closing else None]
-        end = stop + min(rest.count(" "), _LONGEST)
-        if end > stop:
-            yield Qualifier(found.lastgroup or "", sentence[first:end], sentence[stop:end])
+        phrase = up_to_pause(sentence, first, stop)
+        if found.lastgroup == "circumstance":  # "After notice | if you are late" is two.
+            body = phrase[stop - first :]
+            phrase = phrase[
+                : next((stop - first + at for _, at, _ in body.matches(_ANOTHER)), None)
+            ]
+        if body := phrase[stop - first :]:
+            yield Qualifier(found.lastgroup or "", phrase, body)
+
+
+def up_to_pause(sentence: Phrase, first: int, stop: int) -> Phrase:
+    """The part of a sentence that these words open."""
+    rest = f" {sentence[stop : stop + _LONGEST].plain} "
+    aside = _ASIDE.match(rest)
+    closings = _CLOSES.finditer(rest, aside.end() if aside else 2)
+    # Before the main clause, ", and" can only go on to another requirement.
+    ends = (x.start() for x in closings if first or not rest.startswith(" , and ", x.start()))
+    end = next(ends, len(rest) - 1)
+    if not (first or rest.startswith(" ,", end)) and (main := _MAIN_CLAUSE.search(rest, 2, end)):
+        end = main.start()
+    return sentence[first : stop + rest.count(" ", 0, end)]
