@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Floor
 from pydantic import Field
 
@@ -67,8 +67,10 @@ def judged(actor: Actor, wanted: CheckerFilter) -> QuerySet[Decision]:
     """The decisions that settled claims on the evidence that the checker had read."""
     accepted = Q(verdict=Verdict.ACCEPT, replaces_evidence=False)
     rejected = Q(verdict=Verdict.REJECT) & ~Q(reason__in=_NOT_ABOUT_SUPPORT)
+    escalations = Decision.objects.filter(verdict=Verdict.ESCALATE)
     found = Decision.objects.settling().filter(
         accepted | rejected,
+        ~Exists(escalations.filter(claim=OuterRef("claim")).exclude(lane__in=_UNBIASED)),
         lane__in=_UNBIASED,
         carried_from=None,
         claim__assessment__isnull=False,

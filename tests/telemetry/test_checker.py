@@ -60,6 +60,14 @@ def test_what_would_bias_it_is_left_out(helpdesk, reviewer, lead):
     assert counts(measured(lead)["measured"]["overall"]) == [(0, 0), (0, 0)]
 
 
+def test_a_claim_that_the_checker_pulled_in_is_left_out_when_escalated_too(travel, reviewer, lead):
+    pulled_in = first(workspace.assistant("finder", risk="low").submit(DOUBTED))
+    outbox.run_due()
+    reviewer.decide(pulled_in, "escalate", note="Is the fare limit implied?")
+    lead.reject(pulled_in)
+    assert counts(measured(lead)["measured"]["overall"]) == [(0, 0), (0, 0)]
+
+
 def test_it_covers_only_a_leads_own_audience_in_a_few_queries(claims, lead, stranger, reviewer):
     assert counts(measured(stranger)["measured"]["overall"]) == [(0, 0), (0, 0)]
     expect(403, reviewer.get("/telemetry/checker"))
