@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
@@ -24,7 +25,7 @@ logger = logging.getLogger(__name__)
 class Checker(NamedTuple):
     version: str
     threshold: float
-    check: Callable[[str, Sequence[Passage]], Check]
+    check: Callable[[str, Sequence[Passage], str], Check]  # Claim, evidence and question.
 
 
 class Pointer(NamedTuple):
@@ -45,10 +46,11 @@ class Checked(NamedTuple):
 
 
 class Supported(NamedTuple):
-    """A claim, and what it is said to rest on."""
+    """A claim, what it is said to rest on, and the question that it answers."""
 
     claim: str
     citations: Sequence[Citation]
+    question: str
 
 
 RULES = Checker(checking.VERSION, checking.THRESHOLD, checking.check)
@@ -67,7 +69,7 @@ def check_claims(
 ) -> list[Checked]:
     """`passages` has the text of the sources that came from outside the library, by their id."""
     located = [c for each in claims for c in each.citations if c.range]
-    lines = _lines_of(located, passages)
+    lines = _library_lines(located) | _outside_lines(located, passages)
     return [_check(checker, each, lines) for each in claims]
 
 
@@ -81,9 +83,11 @@ def _check(checker: Checker, given: Supported, lines: Mapping[UUID, Sequence[Lin
     if not evidence:
         return Checked()
     try:
-        check = checker.check(given.claim, [placed.passage for _, placed in evidence])
+        check = checker.check(
+            given.claim, [placed.passage for _, placed in evidence], given.question
+        )
     except Exception as error:
-        logger.error("The support checker failed with %s", type(error).__name__)
+        logger.error("The support checker failed with %s.", type(error).__name__)
         return Checked()
     return Checked(check.verdict, check.support, [_point(x, evidence) for x in check.findings])
 
@@ -100,9 +104,7 @@ def _point(finding: Finding, evidence: Sequence[tuple[Citation, Placed]]) -> Poi
     )
 
 
-def _lines_of(
-    citations: Sequence[Citation], passages: Mapping[UUID, str]
-) -> dict[UUID, list[Line]]:
+def _library_lines(citations: Sequence[Citation]) -> dict[UUID, list[Line]]:
     """For each citation, the spans that it touches and those that govern them."""
     places = {c.id: (c.version_id, c.range) for c in citations if c.version_id and c.range}
     cited = _load(places.values())
@@ -114,10 +116,18 @@ def _lines_of(
     return {
         pk: [*cited[place], *(line for link in links[place] for line in governing[link])]
         for pk, place in places.items()
-    } | {
-        c.id: list(_as_lines(c.id, passages[c.source_id], c.range))
+    }
+
+
+def _outside_lines(
+    citations: Sequence[Citation], passages: Mapping[UUID, str]
+) -> dict[UUID, list[Line]]:
+    sentences_of = cache(sentence_ranges)  # Many claims may cite one long passage.
+    return {
+        c.id: list(_as_lines(c.id, passage, sentences_of(passage), c.range))
         for c in citations
         if c.source_id and c.range and not c.version_id
+        for passage in [passages[c.source_id]]
     }
 
 
@@ -127,11 +137,11 @@ def _load(places: Iterable[tuple[UUID, Range]]) -> dict[tuple[UUID, Range], list
     return {place: each.marked for place, each in zip(distinct, excerpts, strict=True)}
 
 
-def _as_lines(pk: UUID, passage: str, cited: Range) -> Iterator[Line]:
+def _as_lines(pk: UUID, passage: str, sentences: Sequence[Range], cited: Range) -> Iterator[Line]:
     """A passage from outside has no structure, so all that is near a quote governs it."""
     near = [
         (start, end)
-        for start, end in sentence_ranges(passage)
+        for start, end in sentences
         if end > cited[0] - NEARBY and start < cited[1] + NEARBY
     ]
     for (start, end), (following, _) in zip(near, [*near[1:], (None, None)], strict=False):

@@ -58,7 +58,8 @@ def _checked(draft: Draft) -> list[Checked]:
     except ModelUnavailable as cause:
         logger.error("No claim was checked: %s", cause)
         return []
-    claims = [Supported(entry.claim.text, entry.cited) for entry in draft.dossier.claims]
+    question = draft.dossier.answer.question
+    claims = [Supported(entry.claim.text, entry.cited, question) for entry in draft.dossier.claims]
     return check_claims(checker, claims[:MOST_CHECKED], {x.id: x.text for x in draft.sources})
 
 

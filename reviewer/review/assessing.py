@@ -39,19 +39,24 @@ def assess_answers(*, answer_ids: str) -> None:
     checker, ids = configured_checker(), [UUID(each) for each in answer_ids.split()]
     for some in (ids[at : at + ANSWERS_AT_ONCE] for at in range(0, len(ids), ANSWERS_AT_ONCE)):
         unchecked = Answer.objects.filter(pk__in=some, assessments=None)
-        entries = [entry for each in load_dossiers(list(unchecked)) for entry in _checkable(each)]
-        claims = [Supported(entry.claim.text, entry.cited) for entry in entries]
+        dossiers = load_dossiers(list(unchecked))
+        questions = {each.answer.id: each.answer.question for each in dossiers}
+        entries = [entry for each in dossiers for entry in _checkable(each)]
+        claims = [Supported(x.claim.text, x.cited, questions[x.claim.answer_id]) for x in entries]
         results = check_claims(checker, claims, _passages([c for x in entries for c in x.cited]))
         _save(checker.version, checker.threshold, list(zip(entries, results, strict=True)))
 
 
-def pointers_for(entry: Entry, citations: Sequence[Citation]) -> Sequence[Pointer]:
+def pointers_for(
+    dossier: Dossier, entry: Entry, citations: Sequence[Citation]
+) -> Sequence[Pointer]:
     """What was found on arrival or, if that is not there yet or is about other evidence, now."""
     if citations == entry.cited and not any(each.replaces_id for each in citations):
         stored = Assessment.objects.filter(claim=entry.claim).values_list("findings", flat=True)
-        for findings in stored:
+        if (findings := stored.first()) is not None:
             return [Pointer(**each) for each in findings]
-    (checked,) = check_claims(RULES, [Supported(entry.claim.text, citations)], _passages(citations))
+    claim = Supported(entry.claim.text, citations, dossier.answer.question)
+    (checked,) = check_claims(RULES, [claim], _passages(citations))
     return checked.pointers
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from reviewer.answers import checking
+from reviewer.intake import trial
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from reviewer.ledger.verification import verify
@@ -61,6 +62,25 @@ def test_the_screen_points_at_the_words_and_keeps_the_score_back(helpdesk, revie
     assert "Look at" in page
     assert HINTED in page
     assert "doubtful" not in page
+
+
+@pytest.mark.parametrize("has_run", [True, False])
+def test_a_condition_that_the_question_states_is_not_pointed_at(helpdesk, reviewer, has_run):
+    answered = claim("Domestic flights can be booked without approval.")
+    question = "Do I need approval if the fare is below $500?"
+    assert "below $500" in str(checks(helpdesk, answered))
+    assert "below $500" not in str(checks(helpdesk, answered, question=question))
+    helpdesk.submit(answered, question=question)
+    if has_run:
+        outbox.run_due()
+    page = reviewer.pages.get("/review/").text
+    assert answered["text"] in page
+    assert HINTED not in page
+
+
+def test_claims_past_the_limit_of_a_trial_are_not_checked(helpdesk, monkeypatch):
+    monkeypatch.setattr(trial, "MOST_CHECKED", 1)
+    assert [x["verdict"] for x in checks(helpdesk, SOUND, FLAWED)] == ["supported", "not_checked"]
 
 
 def test_the_score_follows_the_decision(helpdesk, reviewer):
