@@ -46,7 +46,7 @@ def import_answers(
 ) -> Iterator[Report]:
     unread = iter(lines)
     while batch := dict(islice(unread, BATCH)):
-        answers = {line: _identified(x) for line, x in batch.items() if isinstance(x, AnswerIn)}
+        answers = {line: identified(x) for line, x in batch.items() if isinstance(x, AnswerIn)}
         receipts = submit_answers(actor=actor, assistant=assistant, batch=list(answers.values()))
         by_line = dict(zip(answers, receipts, strict=True))
         for line, read in batch.items():
@@ -56,7 +56,7 @@ def import_answers(
                 yield Report(line, Result.UNREADABLE, str(read))
 
 
-def _identified(given: AnswerIn) -> AnswerIn:
+def identified(given: AnswerIn) -> AnswerIn:
     """An id from the content, so that importing a file again duplicates nothing."""
     if given.external_id:
         return given

@@ -145,6 +145,7 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: workers would figh
 
 # These may run for minutes, so the embedded worker gives each a lane of its own.
 UNHURRIED_JOBS = [
+    "reviewer.intake.sheets.running.run_import",
     "reviewer.review.assessing.assess_answers",
     "reviewer.review.auditing.verifying.run_verification",
 ]

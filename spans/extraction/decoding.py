@@ -22,7 +22,7 @@ def decode(data: bytes, declared: str | None = None) -> tuple[str, list[SetAside
     encoding = chardet.detect(
         data,
         include_encodings=(*_UNICODE, declared) if declared else (*_UNICODE, *_ORDINARY),
-        max_bytes=len(data),
+        max_bytes=len(data) or 1,
         prefer_superset=True,
         no_match_encoding=declared,
     )["encoding"]

@@ -22,7 +22,7 @@ from tests.intake.corrections import (
     states,
 )
 from tests.ledger.test_concurrency import at_once
-from tests.workspace import FARE_RULE, RECEIPT_RULE, TRAVEL, claim, expect, quoting, uncited
+from tests.workspace import RECEIPT_RULE, TRAVEL, claim, expect, quoting, uncited
 
 BONUS = "Directors receive a yearly bonus of 40% of their base salary."
 PHOTO = "A photograph is enough."

@@ -9,7 +9,7 @@ from reviewer.accounts.models import Assistant, Mode
 from reviewer.answers.dossier import Dossier, breaches
 from reviewer.answers.models import Answer, Citation
 from reviewer.intake.drafts import Draft, draft_answers
-from reviewer.intake.importing import _identified
+from reviewer.intake.importing import identified
 from reviewer.intake.inputs import AnswerIn
 from reviewer.intake.models import Import
 from reviewer.intake.sheets.plans import Plan, opened
@@ -82,7 +82,7 @@ def _try(
     preview: Preview, lines: list[tuple[int, AnswerIn | Invalid]], seen: set[str | None]
 ) -> None:
     preview.unreadable += [(row, str(x)) for row, x in lines if isinstance(x, Invalid)]
-    answers = {row: _identified(x) for row, x in lines if isinstance(x, AnswerIn)}
+    answers = {row: identified(x) for row, x in lines if isinstance(x, AnswerIn)}
     ids = [each.external_id for each in answers.values()]
     earlier = Answer.objects.filter(assistant=preview.assistant, external_id__in=ids)
     seen.update(earlier.values_list("external_id", flat=True))
