@@ -10,6 +10,7 @@ from spans.comparison.pointers import names_same_clauses
 _INNER_HYPHEN = re.compile(r"(?<=[^\W\d_])-(?=[a-zß-ÿ])")
 _AT_LINE_END = re.compile(r"([^\W\d_]+)-[ \t]*\r?\n\s*([^\W\d_]+)")
 _LETTERS = re.compile(r"([^\W\d_]+(?:-[^\W\d_]+)*)")
+_TICK = re.compile(r"[•◦▪▫■●○](?!\s*\w)")  # Before a word, it is a bullet.
 _HYPHEN_MATTERS = re.compile(
     r"(?i)re-(?:sign|cover|leas|form|serv|sort|count|creat|collect|sent|solv|press|fund)|co-op\b"
 )
@@ -22,6 +23,11 @@ def has_same_words(matches: Matches, match: Match) -> bool:
         return True
     is_paged = old.is_paged or new.is_paged
     if not is_paged and _cells_differ(old, new, match):
+        return False
+    in_table = any(
+        x.kind.endswith("row") for x in (old.lines[match.old[0]], new.lines[match.new[0]])
+    )
+    if in_table and _ticks(before, is_paged) != _ticks(after, is_paged):
         return False
     broken = None if is_paged else _broken_words(f"{before} {after}")
     if _spell_alike(old.fold(before), new.fold(after), broken):
@@ -39,6 +45,11 @@ def _cells_differ(old: Edition, new: Edition, match: Match) -> bool:
         return False
     before, after = ([len(cell.split()) for cell in row.text.split("|")] for row in rows)
     return before != after and sum(before) == sum(after)
+
+
+def _ticks(row: str, is_paged: bool) -> list[str]:
+    """Folding drops these as bullets, but in a table they say yes or no. A PDF has no rules."""
+    return _TICK.findall(row.replace("|", "") if is_paged else row)
 
 
 def _broken_words(text: str) -> set[str]:

@@ -13,6 +13,10 @@ OPENING = re.compile(r"\[\^?([^\s\]]{1,40})\]|(\d{1,3}(?![\d,]|\.\S)|[*†‡])"
 MARK = re.compile(r"\[\^?([^\s\[\]]{1,40})\]|\^(\d{1,3})\b")
 # A raised mark that lost its height, as in "years.2". Only the page can confirm one.
 _FLAT_MARK = re.compile(r"[a-z]{2}[.,;:)”]{0,2}(\d{1,3}\b(?![.,]\d)|[*†‡])")
+# Typed by hand: "meals.*" and, as a paragraph further on, "*Not on Sundays." Neither is emphasis.
+_TYPED_NOTE = re.compile(r"(\*{1,3}|[†‡])\s?[^\s*][^*]*")
+_TYPED_MARK = re.compile(r"(?<=[\w.,;:)%”])(\*{1,3}|[†‡])(?![\w*(])")
+_EMPHASIS = re.compile(r"(?<![\w*])\*+\w[^*]*\*+")
 
 
 @dataclass
@@ -22,14 +26,15 @@ class _Note:
 
 
 def footnotes(document: Document) -> dict[int, list[Link]]:
-    notes = _notes_by_mark(document)
-    if not notes:
+    notes, typed = _notes_by_mark(document), _typed_notes(document)
+    if not (notes or typed):
         return {}
     pages = {piece.page for piece in document.pieces if piece.kind == "footnote"} - {None}
     links = defaultdict(list)
     for index, piece in enumerate(document.pieces):
         if piece.kind not in ("footnote", "code"):
-            for note in _marked(document, index, notes, may_be_flat=piece.page in pages):
+            marked = _marked(document, index, notes, may_be_flat=piece.page in pages)
+            for note in (*marked, *_marked_by_hand(document, index, typed)):
                 links[index].append(document.opening(Role.footnote, note.first, note.stop))
     return links
 
@@ -59,6 +64,25 @@ def _marked(
             note = _next_note(candidates, index)
             if document.pieces[note.first].page == document.pieces[index].page:
                 yield note
+
+
+def _typed_notes(document: Document) -> dict[str, list[_Note]]:
+    notes = defaultdict(list)
+    for node in document.nodes:
+        if node.kind == "paragraph" and (
+            found := _TYPED_NOTE.fullmatch(document.words[node.first])
+        ):
+            notes[found[1]].append(_Note(node.first, node.stop))
+    return notes
+
+
+def _marked_by_hand(
+    document: Document, index: int, notes: dict[str, list[_Note]]
+) -> Iterator[_Note]:
+    marks = _TYPED_MARK.findall(_EMPHASIS.sub("", document.words[index])) if notes else []
+    for mark in dict.fromkeys(marks):
+        if mark in notes and (note := _next_note(notes[mark], index)).first > index:
+            yield note
 
 
 def _next_note(notes: list[_Note], index: int) -> _Note:

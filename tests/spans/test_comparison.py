@@ -138,6 +138,23 @@ def test_footnotes_may_be_renumbered_but_not_edited_swapped_or_dropped():
     assert revised(("$90", "$80"), text=NOTED).fate("Taxis") == UNCHANGED
 
 
+@pytest.mark.parametrize("mark", ["*", "**", "†"])
+def test_a_note_that_was_typed_as_a_paragraph_governs_what_bears_its_mark(mark):
+    text = f"Hotels are repaid.{mark}\n\nTaxis are repaid.\n\nAsk us.\n\n{mark}Up to $90.\n"
+    lowered = revised(("$90", "$80"), text=text)
+    assert (lowered.fate("Hotels"), lowered.fate("Taxis")) == (CONTEXT_CHANGED, UNCHANGED)
+    assert revised((f"repaid.{mark}", "repaid."), text=text).fate("Hotels") != UNCHANGED
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [("● | ○", "○ | ●", False), ("• | •", "• | ", False), ("• Cheap | ●", "● Cheap | ●", True)],
+)
+def test_a_mark_that_fills_a_cell_is_wording_and_a_bullet_is_not(old, new, is_same):
+    table = f"| Who | Air | Rail |\n|---|---|---|\n| Staff | {old} |\n"
+    assert (revised((old, new), text=table).fate("Staff") == UNCHANGED) == is_same
+
+
 @pytest.mark.parametrize(
     ("cited", "old", "new"),
     [
