@@ -142,6 +142,10 @@ def use_link(secret: str) -> Person:
     return person
 
 
+def is_from_an_admin(secret: str) -> bool:
+    return SignInLink.objects.filter(digest=digest(secret), issued_by__isnull=False).exists()
+
+
 def spend_link(secret: str) -> SignInLink:
     if not pending_links().filter(digest=digest(secret)).update(used_at=timezone.now()):
         raise DeadLink

@@ -23,6 +23,8 @@ def home(request: SignedInRequest) -> HttpResponse:
         return redirect("answers:answers")
     if Role.READER in request.user.roles:
         return redirect("corrections:mine")
+    if request.user.roles == [Role.ADMIN]:
+        return redirect("administration:people")
     return redirect("library:library")
 
 

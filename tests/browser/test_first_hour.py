@@ -70,6 +70,9 @@ def test_from_an_empty_installation_to_a_decided_claim(window):
 
     window.clear_cookies()
     page.goto(invitation)
+    page.get_by_label("New password:").fill("another invented phrase")
+    page.get_by_label("New password confirmation").fill("another invented phrase")
+    page.get_by_role("button", name="Save password").click()
     desk = Desk(page)
     expect(desk.marks).to_have_text(RECEIPTS)
     desk.settle().press("a")

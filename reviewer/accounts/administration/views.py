@@ -62,7 +62,7 @@ def person(request: SignedInRequest, person_id: int) -> HttpResponse:
 def set_active(request: SignedInRequest, person_id: int, active: bool) -> HttpResponse:
     person = person_for(request.user, person_id)
     person = change_person(actor=request.user, person=person, active=active)
-    return _done(request, person, f"The account is {'open again' if active else 'closed'}.")
+    return _done(request, person, f"The account is {'reactivated' if active else 'deactivated'}.")
 
 
 @require_POST

@@ -5,6 +5,7 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 
 from reviewer.accounts import credentials, first_admin, reauthentication
@@ -28,8 +29,12 @@ def link(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method != "POST" and not _opened_by_a_person(request):
         person = credentials.person_invited_by(secret)
         return render(request, "accounts/link.html", {"person": person})
-    login(request, credentials.use_link(secret))
+    person = credentials.use_link(secret)
+    login(request, person)
     request.session[LINK_USED_AT] = timezone.now().timestamp()
+    if credentials.is_from_an_admin(secret):
+        # They have no password now, so without one this would be their last sign-in.
+        return redirect(reverse("accounts:account", query={"next": reverse("home")}))
     return redirect("home")
 
 
