@@ -85,7 +85,7 @@ def decide(*, actor: Person, claim_id: UUID, given: DecisionIn) -> Done:
 
 
 @transaction.atomic
-def undo(*, actor: Person, decision_id: UUID) -> Done:
+def undo(*, actor: Person, decision_id: UUID, spare_sign_off: bool = False) -> Done:
     require(actor, Permission.REVIEW)
     visible = Decision.objects.filter(answer__state__audience__in=audiences_of(actor))
     claim_id = visible.filter(pk=decision_id).values_list("claim", flat=True).first()
@@ -103,6 +103,8 @@ def undo(*, actor: Person, decision_id: UUID) -> Done:
         raise Conflict("A lead has since ruled on this claim. That ruling must be undone first.")
     if docket.dossier.answer.state.replaced_by_id and _is_carried_over(decision):
         raise Conflict("The corrected answer has kept this decision. Undo it there first.")
+    if spare_sign_off and docket.dossier.answer.state.sign_off_id:
+        raise Conflict("That answer is signed. To void the sign-off, undo on the answer's page.")
     undone = Undo.objects.create(decision=decision, person=actor, undone_at=docket.dossier.as_of)
     restate(actor, docket, {DECISION_UNDONE: {decision.id: [undone]}})
     return Done(decision, docket.dossier)

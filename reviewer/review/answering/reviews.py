@@ -6,7 +6,7 @@ from uuid import UUID
 
 from reviewer.accounts.models import Person
 from reviewer.answers.dossier import Dossier, Entry
-from reviewer.review.exhibits import Exhibit, label
+from reviewer.review.exhibits import Exhibit, label, lay_out
 from reviewer.review.history import visible_decisions
 from reviewer.review.models import Decision, Lane, Verdict
 from reviewer.review.outcome import outcomes_of
@@ -22,6 +22,7 @@ class Turn:
     is_basis: bool  # The claim now stands on what it attached.
     has_lapsed: bool
     is_overruled: bool
+    is_ruled_on: bool  # So it cannot be undone until the ruling is.
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,12 @@ class Review:
 
 
 def reviews_of(
-    person: Person, dossier: Dossier, history: dict[UUID, list[Decision]]
+    person: Person, dossier: Dossier, history: dict[UUID, list[Decision]], *, in_full: bool = False
 ) -> list[Review]:
     """`history` is the whole of it. The reviews hold only what the person may see."""
-    exhibits = {each.citation: each for each in label(dossier, dossier.citations)}
+    cited = dossier.citations
+    shown = lay_out(dossier, "", cited) if in_full else label(dossier, cited)
+    exhibits = {each.citation: each for each in shown}
     reviews = []
     for entry, outcome in zip(dossier.entries, outcomes_of(dossier, history), strict=True):
         basis_id = entry.claim.standing.basis_id
@@ -48,6 +51,7 @@ def reviews_of(
                 is_basis=decision.id == basis_id,
                 has_lapsed=not decision.is_undone and decision not in outcome.counted,
                 is_overruled=_is_overruled(decision, visible),
+                is_ruled_on=_ruling_on(decision, visible) is not None,
             )
             for decision in visible
         ]
@@ -56,9 +60,13 @@ def reviews_of(
     return reviews
 
 
-def _is_overruled(decision: Decision, others: list[Decision]) -> bool:
+def _ruling_on(decision: Decision, others: list[Decision]) -> Decision | None:
     rulings = [each for each in others if each.lane == Lane.ESCALATED and not each.is_undone]
-    ruling = next((each for each in rulings if each.number > decision.number), None)
+    return next((each for each in rulings if each.number > decision.number), None)
+
+
+def _is_overruled(decision: Decision, others: list[Decision]) -> bool:
+    ruling = _ruling_on(decision, others)
     return ruling is not None and decision.verdict not in (ruling.verdict, Verdict.ESCALATE)
 
 

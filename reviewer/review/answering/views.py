@@ -116,7 +116,7 @@ def _signers_page(
     dossier = access_answer(request.user, answer_id)
     history = whole_history(dossier)
     shown = signing.fingerprint(Docket([dossier], history))
-    context = whole_answer(request.user, dossier, history) | {
+    context = whole_answer(request.user, dossier, history, in_full=True) | {
         "is_signing": True,
         "shown": shown,
         "has_moved": read not in (None, shown),

@@ -17,6 +17,7 @@ from reviewer.review.models import (
     AboutAnswer,
     Assignment,
     Decision,
+    Lane,
     Retirement,
     RiskRaise,
     Verdict,
@@ -87,6 +88,7 @@ def _hidden(record: Record, decision: Decision) -> Happening:
 def _open(record: Record, decision: Decision) -> Happening:
     held = timedelta(seconds=round((decision.decided_at - decision.leased_at).total_seconds()))
     name, is_carried = record.claim_name(decision.claim_id), decision.carried_from_id is not None
+    ruling = " by a lead's ruling" if decision.lane == Lane.ESCALATED else ""
     details = {
         "Claim": record.dossier.entry(decision.claim_id).claim.text,
         "Reason": decision.get_reason_display(),
@@ -113,7 +115,7 @@ def _open(record: Record, decision: Decision) -> Happening:
     return Happening(
         kind="decision",
         at=max(decision.decided_at, record.dossier.answer.received_at),  # A kept one is older.
-        title=f"{name.capitalize()} was {decision.get_verdict_display()}",
+        title=f"{name.capitalize()} was {decision.get_verdict_display()}{ruling}",
         by=decision.reviewer.username,
         claim=decision.claim_id,
         verdict=Verdict(decision.verdict),

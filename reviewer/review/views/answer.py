@@ -58,10 +58,12 @@ def answer_page(
     return render(request, "review/answer.html", context, status=status)
 
 
-def whole_answer(person: Person, dossier: Dossier, history: dict[UUID, list[Decision]]) -> Context:
-    """What this page and the signer's have in common."""
+def whole_answer(
+    person: Person, dossier: Dossier, history: dict[UUID, list[Decision]], *, in_full: bool = False
+) -> Context:
+    """What this page and the signer's have in common. `in_full` adds each quote's surroundings."""
     answer, entitlements = dossier.answer, Entitlements()
-    reviews = reviews_of(person, dossier, history)
+    reviews = reviews_of(person, dossier, history, in_full=in_full)
     context: Context = {
         "answer": answer,
         "now": dossier.as_of,

@@ -12,6 +12,7 @@ from reviewer.accounts.actors import Permission, SignedInRequest, may
 from reviewer.answers.models import Claim
 from reviewer.refusals import Conflict, Refusal
 from reviewer.review import decisions, leases
+from reviewer.review.answering.trays import Tray, Trays
 from reviewer.review.history import decided_today, latest_today
 from reviewer.review.leases import Lease
 from reviewer.review.models import Decision, Lane, Reason, Skip, Verdict
@@ -75,7 +76,9 @@ def unskip(request: SignedInRequest, claim_id: UUID | None = None) -> HttpRespon
 
 @require_POST
 def undo(request: SignedInRequest, decision_id: UUID) -> HttpResponse:
-    undone = decisions.undo(actor=request.user, decision_id=decision_id).decision
+    # Here it takes one key and names no answer, which is too little to void a signature.
+    done = decisions.undo(actor=request.user, decision_id=decision_id, spare_sign_off=True)
+    undone = done.decision
     try:
         lease: Lease | None = leases.take_claim(actor=request.user, claim_id=undone.claim_id)
         message, typed = (
@@ -151,7 +154,9 @@ def _desk(
             context |= evidence_pane(person, lease.dossier, entry, [])
         context |= lane_context(person, lease) | in_place(lease.dossier)
     else:
-        context["unreviewable"] = count_unreviewable() if may(person, Permission.RULE) else 0
+        if may(person, Permission.RULE):
+            context["unreviewable"] = count_unreviewable()
+            context["to_sign"] = Trays(person).count(Tray.SIGN_OFF)
         context["held_by_others"] = waiting_for(person, wanted).count()
         context["declines"] = count_waiting(person, QueueFilter(lane=Lane.DECLINED))
         skipped = Skip.objects.filter(person=person, day=timezone.localdate())

@@ -57,6 +57,7 @@ def queue(request: SignedInRequest) -> HttpResponse:
         "wanted": wanted,
         "is_filtered": is_filtered,
         "size": trays.count(tray, wanted) if is_filtered else sizes[tray],
+        "to_sign": sizes.get(Tray.SIGN_OFF),
         "most": MOST_COUNTED,
         "now": timezone.now(),
         "assistants": assistant_choices(person),
