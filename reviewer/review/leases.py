@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from reviewer.accounts.actors import Permission, require
 from reviewer.accounts.models import Person
-from reviewer.answers.access import access_answer, access_claim
+from reviewer.answers.access import access_answer, access_claim, audiences_of
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.status import State
 from reviewer.refusals import Conflict, NotFound
@@ -74,7 +74,7 @@ def take_claim(*, actor: Person, claim_id: UUID) -> Lease:
 
 def renew(*, actor: Person, claim_id: UUID) -> bool:
     require(actor, Permission.REVIEW)
-    held = Slot.objects.filter(claim=claim_id, holder=actor)
+    held = Slot.objects.filter(claim=claim_id, holder=actor, audience__in=audiences_of(actor))
     return bool(held.update(expires_at=timezone.now() + LEASE_TIME))
 
 
