@@ -115,7 +115,9 @@ def later(**interval):
 
 @contextmanager
 def rolled_back():
-    with transaction.atomic():
+    block = transaction.atomic()
+    block._from_testcase = True  # As Django marks a test's own, so that durable blocks may nest.
+    with block:
         yield
         transaction.set_rollback(True)
 

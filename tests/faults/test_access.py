@@ -1,268 +1,189 @@
-"""Nobody sees text from a document that they may not read, by any route."""
+"""Each role against each route, and no restricted text by any of them."""
 
 import re
 from itertools import product
-from types import SimpleNamespace
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.urls import get_resolver
+from django.test import Client, override_settings
 
 from reviewer.accounts.actors import OPERATOR
-from reviewer.accounts.models import Role
+from reviewer.accounts.models import Person
 from reviewer.accounts.people import change_person
-from reviewer.jobs import outbox
-from tests import workspace
-from tests.answers.helpers import rolled_back, span_of
-from tests.workspace import claim, expect, quoting
+from tests.accounts.provider import running_provider
+from tests.answers.helpers import rolled_back
+from tests.approval.pages import trays, words
+from tests.faults.access.calls import Call, api_operations, routes
+from tests.faults.access.table import ANYONE, ASSISTANT, FIRST_ACCOUNT, NO_ONE, PEOPLE, TABLE
+from tests.faults.access.world import SECRET, SECRETS, build
+from tests.jobs.receiver import receiving
+from tests.workspace import expect
 
-# Everything confidential holds a word that begins with "zq", and no request sends one.
-SECRETS = ("title", "text", "question", "claim", "unknown", "note", "correction")
-SECRET = re.compile(f"zq({'|'.join(SECRETS)})")
-RULE = "Each director receives a bonus of zqtext."
+pytestmark = pytest.mark.django_db
 
-SHOW_IT_TO_INSIDERS = {
-    "answers/",
-    "answers/<answer_id>/",
-    "answers/decisions/<decision_id>/undo/",
-    "api/v1/answers",
-    "api/v1/answers/<answer_id>",
-    "api/v1/answers/check",
-    "api/v1/cases/export",
-    "api/v1/claims/<claim_id>/decisions",
-    "api/v1/claims/<claim_id>/lease",
-    "api/v1/documents",
-    "api/v1/documents/<key>/versions/<number>",
-    "api/v1/queue/next",
-    "api/v1/search",
-    "cases/",
-    "cases/export/",
-    "library/",
-    "library/<key>/",
-    "library/<key>/versions/<number>/",
-    "library/<key>/history/",
-    "library/<key>/manage/",
-    "library/<key>/title/",
-    "library/<key>/review-by/",
-    "library/<key>/withdraw/",
-    "library/<key>/reinstate/",
-    "library/<key>/groups/",
-    "library/<key>/versions/<number>/find/",
-    "library/<key>/versions/<number>/set-aside/",
-    "library/<key>/versions/<number>/original/",
-    "library/<key>/versions/<number>/void/",
-    "library/add/",
-    "library/add/documents/",
-    "api/v1/documents/<key>",
-    "api/v1/documents/<key>/versions/<number>/original",
-    "api/v1/documents/<key>/versions/<number>/set-aside",
-    "api/v1/uploads",
-    "api/v1/uploads/<file_id>",
-    "queue/",
-    "review/",
-    "review/claims/<claim_id>/",
-    "review/claims/<claim_id>/decide/",
-    "review/claims/<claim_id>/evidence/",
-    "review/claims/<claim_id>/options/",
-    "review/claims/<claim_id>/skip/",
-    "review/decisions/<decision_id>/undo/",
-    "review/claims/<claim_id>/unskip/",
-    "review/unskip/",
-    "",
-}
-SHOW_NO_TEXT = {
-    "account/",
-    "account/inactive/",
-    "account/link/<secret>/",
-    "account/sign-in/",
-    "account/sign-out/",
-    "account/welcome/<secret>/",
-    "api/v1/",
-    "api/v1/claims/<claim_id>/skip",
-    "api/v1/decisions/<decision_id>/undo",
-    "api/v1/openapi.json",
-    "api/v1/telemetry",
-    "healthz",
-    "queue/count/",
-    "insights/",
-    "jobs/",
-    "jobs/<job_id>/retry/",
-    "library/add/files/",
-    "library/add/files/<file_id>/choice/",
-    "library/add/files/<file_id>/discard/",
-    "library/add/publish/",
-    "library/add/discard/",
-    "api/v1/uploads/<file_id>/choice",
-    "api/v1/uploads/<file_id>/publish",
-    "api/v1/documents/<key>/groups",
-    "api/v1/documents/<key>/versions/<number>/void",
-    "library/<key>/versions/<number>/printed/",
-    "library/<key>/versions/<number>/pages/<page>.jpg",
-    "api/v1/documents/<key>/versions/<number>/boxes",
-    "api/v1/documents/<key>/versions/<number>/pages/<page>",
-    "review/claims/<claim_id>/renew/",
-}
+OWN_ACCOUNT_AND_VERIFY = re.compile(r"/account/|/people/{me}/tokens|^/audit/$|/verifications$")
+# Any other POST must change something, which shows that its body is valid.
+STORE_NOTHING = re.compile(r"^/account/(sign-|code|authenticator)|/(check|preview)$")
+# Every other GET must show an insider something restricted, or walking it would prove nothing.
+SHOW_NO_TEXT = re.compile(
+    r"""
+    ^(/api/v1)?/(healthz|openapi|$|start|ask|queue$|telemetry|insights/$|assistants/$)
+    | ^(/api/v1)?/(account|me|admin|people|invitations|groups|sign-in|webhooks|jobs)
+    | /slip/ | /fate/ | /count/ | /assignment | /tokens | /verification | /report | /rows
+    """,
+    re.VERBOSE,
+)
+# A call whose address names one of these must look, to the outsider, as if it were missing.
+RESTRICTED = re.compile(r"/(pay|slip)(/|$)|/{(staged|import|imported|assistant)}")
 
 
-def routes(patterns, prefix=""):
-    for pattern in patterns:
-        route = prefix + re.sub(r"<\w+:", "<", str(pattern.pattern))
-        if hasattr(pattern, "url_patterns"):
-            yield from routes(pattern.url_patterns, route)
-        else:
-            yield route
+@pytest.fixture(scope="module")
+def world(django_db_setup, django_db_blocker):
+    with (
+        receiving() as receiver,
+        running_provider(),
+        override_settings(WEBHOOK_PRIVATE_HOSTS=["127.0.0.1"]),
+        django_db_blocker.unblock(),
+        rolled_back(),
+    ):
+        yield build(receiver)
 
 
-@pytest.fixture
-def world(travel):
-    workspace.document("pay", f"# Pay zqtitle\n\n{RULE}\n", groups=["hr"])
-    version = workspace.document("pay", f"# Pay zqtitle\n\n{RULE} Ask. ~~zqtext~~\n", groups=["hr"])
-    payroll = workspace.assistant("payroll", groups=["hr"], user_groups=["hr"], mode="observe")
-    helpdesk = workspace.assistant("helpdesk", mode="observe")
-    insider = workspace.person("insider", *Role, groups=["compliance", "hr"])
-    outsider = workspace.person("outsider", *Role)
-    told = {"question": "A bonus zqquestion?", "unknowns": ["zqunknown"]}
-    rule = quoting(RULE, "pay")
-
-    cited = payroll.submit(*[claim("It is zqclaim.", rule)] * 3, **told)
-    matched = payroll.submit(
-        claim("It is zqclaim.", {"source": "1"}), sources=[{"id": "1", "text": RULE}], **told
-    )
-    forbidden = workspace.assistant("prying", mode="observe").submit(claim("zqclaim", rule), **told)
-    # The outsider could see this one, and worked on it, until restricted evidence was attached.
-    narrowed = payroll.submit(*[claim("It is zqclaim.")] * 3, **told)
-    own_decision = outsider.reject(narrowed["claims"][0])
-    lease = outsider.lease(narrowed["claims"][1])
-    why = {"correction": "zqcorrection", "note": "zqnote"}
-    decisions = [
-        own_decision,
-        insider.reject(narrowed["claims"][2], citations=[rule], **why),
-        insider.reject(cited["claims"][0], **why),
-        workspace.person("colleague", "reviewer", groups=["compliance", "hr"]).decide(
-            cited["claims"][1], "escalate", note="zqnote"
-        ),
-    ]
-    # This one is open to the outsider, but its assistant and its asker could cite the document.
-    public = payroll.submit()
-
-    # Both have a file waiting that looks like the restricted document.
-    staged = [
-        expect(
-            202, member.api.post("/api/v1/uploads", {"file": SimpleUploadedFile("pay.md", text)})
-        )
-        for member, text in [
-            (insider, RULE.encode()),
-            (outsider, b"Each director receives a bonus of it."),
-        ]
-    ]
-    outbox.run_due()
-
-    answers = [cited, matched, forbidden, narrowed]
-    claims = [*cited["claims"], matched["claims"][0], forbidden["claims"][0], lease["claim"]]
-    return SimpleNamespace(
-        insiders=(insider, payroll),
-        outsiders=(outsider, helpdesk),
-        span=span_of(insider, "bonus")["span"],
-        version=version.id,
-        seen=lease["seen"],
-        values={
-            "answer_id": [answer["id"] for answer in [*answers, public]],
-            "claim_id": [each["id"] for each in [*claims, *public["claims"]]],
-            "decision_id": [decision["id"] for decision in decisions],
-            "key": ["pay"],
-            "number": [1, 2],
-            "file_id": [each["id"] for each in staged],
-            "page": [1],
-            "job_id": [1],
-            "secret": ["none"],
-        },
-    )
+def test_every_route_is_in_the_table(world):
+    listed = {call.operation(world.names) for call in TABLE}
+    assert set(routes()) - {route for _, route in listed} == set()
+    assert api_operations() - listed == set()
 
 
-def paths(route, world):
-    names = re.findall(r"<(\w+)>", route)
-    for values in product(*(world.values[name] for name in names)):
-        template = "/" + route.replace("<", "{").replace(">", "}")
-        yield template.format(**dict(zip(names, values, strict=True)))
+def test_a_page_does_nothing_by_a_method_that_the_table_lacks(world):
+    listed = {call.operation(world.names) for call in TABLE}
+    pages = {call.operation(world.names)[1]: call for call in TABLE if not call.is_api}
+    for route, call in pages.items():
+        for method in {"GET", "POST"} - {x for x, its_route in listed if its_route == route}:
+            outcome = Call(method, call.path, NO_ONE).make(world, world.insider.pages)
+            assert not outcome.written, (method, route)
+            assert method == "POST" or outcome.status == 405, route
 
 
-def queries(route, world):
-    if route.endswith("/options/"):
-        return ["", "?q=bonus", f"?version={world.version}"]
-    if route.endswith("/evidence/"):
-        return ["", f"?evidence={world.span}"]
-    if route.endswith("/find/"):
-        return ["?q=bonus"]
-    if route.endswith("add/documents/"):
-        return ["?key=pay"]
-    if "<" in route:
-        return [""]
-    return ["", "?q=bonus", "?document=pay", "?q=bonus&document=pay"]
-
-
-def calls(route, world, person, assistant):
-    """Each way to call a route, with a body that asks for the restricted text if it takes one."""
-    spans = [{"span": world.span}]
-    decision = {"verdict": "accept", "seen": world.seen}
-    if route.startswith("api/"):
-        body = decision | {"citations": spans}
-        if route.startswith("api/v1/answers"):
-            body = {"question": "Why?", "claims": [claim("So.", *spans, quoting("bonus", "pay"))]}
-        for client in (person.api, assistant.api):
-            yield client.get
-            yield lambda url, c=client: c.post(url, body, content_type="application/json")
-        if route.startswith("api/v1/documents/"):
-            yield lambda url: person.api.patch(url, {"withdrawn": True}, "application/json")
-            yield lambda url: person.api.put(url, {"groups": ["everyone"]}, "application/json")
+@pytest.mark.parametrize("caller", sorted(ANYONE | FIRST_ACCOUNT))
+def test_each_caller_may_use_what_the_table_says_and_nothing_else(world, caller):
+    member, faults = None, []
+    if caller in PEOPLE | FIRST_ACCOUNT:
+        member = world.insider
+        Person.objects.filter(pk=member.actor.pk).update(roles=caller.split("+"))
+        api, pages = member.api, member.pages
     else:
-        form = decision | {"evidence": world.span, "key": "pay", "groups": "everyone"}
-        yield lambda url: person.pages.get(url, follow=True)
-        yield lambda url: person.pages.post(
-            url, form | {"file": SimpleUploadedFile("pay.txt", b"")}, follow=True
-        )
+        api = pages = world.payroll.api if caller == "assistant" else Client()
+
+    for call in TABLE:
+        outcome = call.make(world, api if call.is_api else pages, member)
+        if fault := fault_in(call, caller, outcome):
+            faults.append(f"{call} {fault} ({outcome.status})")
+    assert not faults, "\n".join(faults)
 
 
-def walk(world, person, assistant):
-    """The secrets that each route showed."""
-    shown = {}
-    for route in sorted(set(routes(get_resolver().url_patterns))):
-        shown[route] = set()
-        for path, query in product(paths(route, world), queries(route, world)):
-            for call in calls(route, world, person, assistant):
-                with rolled_back():
-                    response = call(path + query)
-                    content = f"{response.headers}{response.getvalue().decode()}"
-                assert response.status_code < 500
-                shown[route].update(SECRET.findall(content))
-                if route == "account/sign-out/":
-                    person.pages.force_login(person.actor)
-    return {route: secrets for route, secrets in shown.items() if secrets}
+def fault_in(call, caller, outcome):
+    changes = outcome.written or outcome.events
+    if not call.who & {caller, *caller.split("+")}:
+        if not outcome.is_refused:
+            return "is not refused"
+        if SECRET.search(outcome.content):
+            return "is refused, but shows text"
+        return changes and f"is refused, but changes {changes}"
+    if outcome.is_refused or outcome.status >= 400:
+        return "is refused"
+    if caller == "auditor" and changes and not OWN_ACCOUNT_AND_VERIFY.search(call.path):
+        return f"lets an auditor change {changes}"
+    if call.method != "GET" and not changes and not STORE_NOTHING.search(call.path):
+        return "does nothing, so its body may be invalid"
+    return None
 
 
-def test_every_route_is_accounted_for():
-    """For a new route, teach `world` and `calls` to make it show what it can, then list it."""
-    assert set(routes(get_resolver().url_patterns)) == SHOW_IT_TO_INSIDERS | SHOW_NO_TEXT
+def variants(call, world, own):
+    """As in the table; with the caller's own things; with each other answer, claim or decision."""
+    yield {}
+    if any(f"{{{name}}}" in f"{call.path}{call.body}" for name in own):
+        yield own
+    for kind in (world.answers, world.claims, world.decisions):
+        for name in set(re.findall(r"{(\w+)}", call.path)) & kind.keys():
+            yield from (own | {name: other} for other in set(kind.values()) - {kind[name]})
+
+
+def walk(world, call, member, assistant, own):
+    """Each way of making one call: the names that were put in its place, and what came of it."""
+    callers = [] if call.who == ASSISTANT else [member]
+    if call.is_api and "assistant" in call.who:
+        callers.append(assistant)
+    for names, caller in product(variants(call, world, own), callers):
+        yield names, call.make(world, caller.api if call.is_api else member.pages, member, **names)
+
+
+def names_something_restricted(call, world, names):
+    if "staged" in names and "{staged}" in call.path:
+        return False
+    address = call.path.partition("?")[0]
+    hidden = world.answers | world.claims | world.decisions
+    ids = {value for name, value in hidden.items() if "public" not in name}
+    return RESTRICTED.search(address) or ids & set(address.format(**world.names | names).split("/"))
 
 
 def test_no_route_shows_restricted_text_to_an_outsider_with_every_role(world):
-    assert walk(world, *world.outsiders) == {}
+    faults = []
+    for call in TABLE:
+        for names, outcome in walk(
+            world, call, world.outsider, world.helpdesk, world.outsiders_own
+        ):
+            if secrets := set(SECRET.findall(outcome.content)):
+                faults.append(f"{call} {names} shows {secrets}")
+            missing = 409 if call.path.endswith("/renew/") else 404
+            is_as_if_missing = outcome.status == missing and not outcome.written
+            if names_something_restricted(call, world, names) and not is_as_if_missing:
+                faults.append(f"{call} {names} gives {outcome.status}, changing {outcome.written}")
+    assert not faults, "\n".join(faults)
+
+
+def test_an_outsider_changes_nothing_by_naming_something_restricted_in_a_body(world):
+    outsider, restricted = world.outsider, re.compile("'(hr|pay|payroll|{assistant})'")
+    for call in TABLE:
+        if restricted.search(str(call.body)):
+            client = outsider.api if call.is_api else outsider.pages
+            assert not call.make(world, client, **world.outsiders_own).written, str(call)
 
 
 def test_the_same_walk_shows_an_insider_all_of_it(world):
-    shown = walk(world, *world.insiders)
-    assert shown.keys() >= SHOW_IT_TO_INSIDERS
-    assert set().union(*shown.values()) == set(SECRETS)
+    shown = {}
+    for call in TABLE:
+        if call.method == "GET" and not SHOW_NO_TEXT.search(call.path):
+            outcomes = walk(world, call, world.insider, world.payroll, {})
+            secrets = (set(SECRET.findall(outcome.content)) for _, outcome in outcomes)
+            shown[str(call)] = next(filter(None, secrets), set())
+    assert [call for call, secrets in shown.items() if not secrets] == []
+    assert set().union(*shown.values()) == SECRETS
+
+
+def test_a_passage_that_was_offered_but_not_cited_is_left_out_for_an_outsider(world):
+    path = f"/answers/{world.answers['public_draft']}/offered"
+    assert SECRET.search(str(expect(200, world.insider.get(path))))
+    assert not SECRET.search(str(expect(200, world.outsider.get(path))))
 
 
 def test_no_count_includes_what_an_outsider_may_not_see(world):
-    outsider, _ = world.outsiders
+    """They may see two answers, each with one claim that is waiting."""
+    outsider = world.outsider
     figures = expect(200, outsider.get("/telemetry"))
-    assert (figures["answers"], figures["claims"], figures["rejected"]) == (1, 1, 0)
+    assert (figures["answers"], figures["claims"], figures["rejected"]) == (2, 2, 0)
     assert (figures["reasons"], figures["violations"]) == ({}, {})
+    assert outsider.pages.get("/queue/count/").text == "2"
+    assert trays(outsider) == {"Waiting for you": 2, "New claims": 2}
+    assert not re.search(r"\d", words(outsider.pages.get("/cases/stale/count/")))
+    assert re.search(r"\d", words(world.insider.pages.get("/cases/stale/count/")))
+    releasable = expect(200, outsider.get("/releasable"))
+    assert (releasable["results"], releasable["withheld"]) == ([], 0)
+    checker = expect(200, outsider.get("/telemetry/checker", show="false_alarms"))
+    assert checker["disagreements"] == []
 
 
 def test_leaving_a_group_takes_effect_at_once(world):
-    insider, _ = world.insiders
+    insider = world.insider
     assert SECRET.search(insider.pages.get("/review/").text)
     change_person(actor=OPERATOR, person=insider.actor, groups=["compliance"])
     for path in ("/review/", "/answers/", "/queue/", "/cases/", "/library/"):
