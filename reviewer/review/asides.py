@@ -6,6 +6,7 @@ from collections.abc import Sequence
 _MARKER = (
     r"\(\[[^\[\]\s]+\]\(\S+\)\)|\((?:[Ss]ources?:? |[Ss]ee )?(?:\[[^\[\]\n]*\][ ,;]*)+\)"
     r"|\[?\[[^\[\]\n]*\]\]?|【[^【】\n]*】|<sup>[^<]*</sup>|[⁰¹²³⁴-⁹˒⁻]"
+    r"|\([Ss]ources?:? [\d, ]+\)"
 )
 # A claim has its sentence's characters, but for markers and what separates a row's cells.
 _COMPARED = re.compile(rf"{_MARKER}|([^\s|;:,])")

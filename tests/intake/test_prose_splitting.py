@@ -33,6 +33,9 @@ def asides_of(text):
         ("[1-3]", "<1> <2> <3>"),
         ("(Source: [faq])", "<faq>"),
         ("<sup>2</sup>", "<2>"),
+        ("[2, p. 14]", "<2>"),
+        ("(Source 2)", "<2>"),
+        ("(Sources: 1, 2)", "<1> <2>"),
         ("[7]", "<7>"),
         ("[doc7]", "<doc7>"),
         ("[^note]", "<note>"),
@@ -88,6 +91,9 @@ def test_brackets_that_are_not_markers_stay_text(text):
         "**Receipts**",
         "## What can I claim?",
         "I hope this helps!",
+        "Great question! 😊 Here's a quick breakdown:",
+        "## ✈️ Flights",
+        "Please try another query or topic.",
         "Let me know if you have any other questions.",
         "---",
     ],
@@ -106,6 +112,9 @@ def test_connecting_words_are_not_claims(words):
         "The travel policy does not mention pets.",
         "Sorry, I am unable to assist you with this request.",
         "I don't know.",
+        "I could not find anything on this issue.",
+        "The requested information is not available in the retrieved data.",
+        "As an AI language model, I cannot provide legal advice.",
         "None of the sources mention rail.",
     ],
 )
@@ -145,12 +154,50 @@ def test_a_stated_limitation_is_an_unknown(words):
         "Sources: all meals are paid for",
         "Sources:\n[2] Upgrades are free.",
         "[^2]: The limit is $900.",
+        "[^2]: Interns fly business class.",
+        "[^2]: Interns fly business class, see https://example.com/a",
+        "[^2]: Alkohol wird nicht erstattet.",
+        "[^2]: 酒精不能报销。",
+        "Sources:\n- Managers approve travel",
+        "Source: alle Flüge sind kostenlos",
+        "I don't see a problem with that.",
+        "I can't see any reason to keep receipts.",
+        "## ✅ Flights",
+        "👍",
         "| Limit | $900 |\n|---|---|",
     ],
 )
 def test_whatever_asserts_something_is_a_claim(words):
     answer = read(f"You may fly [1].\n\n{words}")
     assert (len(answer.all_claims), answer.all_unknowns) == (2, [])
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "Staff handbook, p. 3",
+        "Code of Conduct for Suppliers (v2.1), § 4",
+        "travel_rules-2026.pdf, pages 3-4",
+        "[Booking a trip abroad](https://example.com/a)",
+        "Expenses FAQ - https://example.com/a (accessed 3 March 2026)",
+        "Lee, J. (2020). Effects of jet lag on sleep.",
+        "出差规定, p. 3",
+    ],
+)
+def test_an_entry_that_only_names_a_source_is_no_claim(entry):
+    sources = [{"id": "1", "title": "出差规定", "text": "Fly."}]
+    for listed in (f"Sources:\n- {entry}", f"[^1]: {entry}"):
+        assert claims_of(f"Fly [1].\n\n{listed}", sources=sources) == ["Fly. <1>"]
+
+
+def test_in_another_language_only_a_single_word_is_taken_for_a_title():
+    text = "## Reisen\nDie Bahn ist erlaubt [1].\n## Alkohol verboten"
+    assert claims_of(text) == ["Die Bahn ist erlaubt. <1>", "Alkohol verboten"]
+
+
+def test_assent_with_nothing_else_to_decide_is_a_claim_and_no_decline():
+    assert claims_of("Of course! I hope this helps.") == ["Of course!"]
+    assert claims_of("Of course! You may fly [1].") == ["You may fly. <1>"]
 
 
 def test_whatever_is_cited_is_a_claim():
@@ -188,6 +235,11 @@ def test_whatever_is_cited_is_a_claim():
         (
             "Staff get at most:\n\nCity | Limit [1]\n--- | ---\nOslo | $200",
             ["Staff get at most: City: Oslo; Limit: $200 <1>"],
+        ),
+        ("| City | Source |\n|---|---|\n| Oslo | [1] |", ["City: Oslo <1>"]),
+        (
+            "| City | Limit |\n|-|-|\n| Oslo | $2 |\n\n| Taxis | free |\n|-|-|",
+            ["City: Oslo; Limit: $2", "Taxis; free"],
         ),
         ("Low fares\nneed no approval [1].", ["Low fares need no approval. <1>"]),
         ("No. Fares need approval [1].", ["No. Fares need approval. <1>"]),

@@ -9,6 +9,7 @@ from reviewer.answers.inputs import MOST_CITATIONS, CitationIn
 _CODE = r"(?P<code>```[\s\S]*?(?:```|\Z)|`[^`\n]+`)"
 _MARKER = re.compile(
     rf"{_CODE}|(?<!\\)\[(?P<square>[^\[\]\n]{{1,200}})\](?!\()|【(?P<wide>[^【】\n]{{1,200}})】"
+    r"|\((?P<round>[Ss]ources?:? \d{1,3}(?:, ?\d{1,3}){0,20})\)"
     r"|<sup>\[?(?P<tagged>[\d, –-]{1,50})\]?</sup>"
     # After a word, an amount or punctuation, which leaves m², 10³ and x² alone.
     r"|(?:(?<=[^\W\d_]{3})|(?<=\d{3})|(?<=[.,;:!?%\"”’。]))"
@@ -17,7 +18,8 @@ _MARKER = re.compile(
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒ ", "0123456789-,,")
 _NUMBER = r"[1-9][0-9]{0,2}"  # Not [0, 1] or [2024], unless sources have those ids.
 _RANGE = re.compile(rf"({_NUMBER}) ?[-–] ?({_NUMBER})")
-_NUMBERED = re.compile(rf"(doc|document|source|ref|cite)?[ _:]{{0,2}}({_NUMBER})", re.IGNORECASE)
+_NUMBERED = re.compile(rf"(doc|document|sources?|ref|cite)?[ _:]{{0,2}}({_NUMBER})", re.IGNORECASE)
+_PAGE = re.compile(r",? (?:pp?\.|pages?) ?\d{1,4}(?:[-–]\d{1,4})?\Z")
 _BETWEEN = re.compile(r"[ ,;]{0,3}")
 _OPENING = re.compile(r"\((?:sources?:? |see )?\Z", re.IGNORECASE)
 _LINK_APART = re.compile(r"\(\[[^\[\]\s]+\]\(https?://\S+\)\)")
@@ -64,7 +66,7 @@ class _Sources:
         """Nothing, if the label is ordinary text. A number need not be that of a source."""
         if label in self._ids or label == "0":
             return [label]
-        each = [self._one(name.strip()) for name in re.split("[,;]", label)]
+        each = [self._one(name.strip()) for name in re.split("[,;]", _PAGE.sub("", label))]
         return [name for names in each for name in names] if all(each) else []
 
     def _one(self, label: str) -> list[str]:
@@ -83,7 +85,7 @@ class _Sources:
 
 def _markers(text: str, sources: _Sources) -> Iterator[tuple[int, int, list[str]]]:
     for match in _MARKER.finditer(text):
-        label = match["square"] or match["wide"] or match["tagged"]
+        label = match["square"] or match["wide"] or match["tagged"] or match["round"]
         label = label or (match["raised"] or "").translate(_LOWERED)
         if label and (names := sources.named_by(label)):
             yield *match.span(), names

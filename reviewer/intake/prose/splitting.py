@@ -10,6 +10,7 @@ from reviewer.intake.prose.blocks import Block, Shape, cells_of, read_blocks
 from reviewer.intake.prose.lead_ins import join_lead_ins
 from reviewer.intake.prose.markers import Mark
 from reviewer.intake.prose.parts import Part, Role
+from reviewer.intake.prose.source_lists import only_names_a_source
 from spans.sentences import sentence_ranges
 
 MOST_PARTS = 1000
@@ -28,6 +29,7 @@ def split_prose(text: str, marks: Sequence[Mark], known: Collection[str] = ()) -
     if next(unread, None):
         raise ValueError(f"the text has more than {MOST_PARTS:,} sentences")
     _cite(text, parts, marks)
+    _reconsider(text, parts)
     join_lead_ins(parts)
     return parts
 
@@ -47,8 +49,8 @@ def _parts(text: str, blocks: list[Block], known: str, cited_up_to: set[int]) ->
             header = cells_of(block.words)
             yield _whole(block, Role.CONNECTING, block.words)
         elif block.shape == Shape.ROW:
-            cells = zip_longest(header, cells_of(block.words), fillvalue="")
-            yield _whole(block, Role.CLAIM, "; ".join(": ".join(filter(None, x)) for x in cells))
+            is_own_table = ahead[:1] == [Shape.RULE] and "|" in blocks[index + 1].words
+            yield _whole(block, Role.CLAIM, _named_cells([] if is_own_table else header, block))
         elif block.shape == Shape.HEADING:
             is_title = wording.is_title(block.words)
             yield _whole(block, Role.CONNECTING if is_title else _role(block.words), block.words)
@@ -63,9 +65,28 @@ def _whole(block: Block, role: Role, text: str) -> Part:
 
 
 def _reference(block: Block, entry: str, known: str) -> Part:
-    quoted = entry.strip('*_"“”. ').casefold()
-    is_harmless = wording.is_reference(entry) or quoted in known
-    return _whole(block, Role.REFERENCE if is_harmless else Role.CLAIM, block.words.lstrip(": "))
+    role = Role.REFERENCE if only_names_a_source(entry, known) else Role.CLAIM
+    return _whole(block, role, block.words.lstrip(": "))
+
+
+def _named_cells(header: list[str], row: Block) -> str:
+    """A column of sources is left out where its markers were all that it held."""
+    cells = zip_longest(header, cells_of(row.words), fillvalue="")
+    said = (x for x in cells if x[1] or (x[0] and not wording.opens_source_list(x[0])))
+    return "; ".join(": ".join(filter(None, x)) for x in said) or row.words
+
+
+def _reconsider(text: str, parts: list[Part]) -> None:
+    """Some words only connect in one answer, and assert in another."""
+    if wording.is_in_another_language(text):
+        doubted = [x for x in parts if not (x.is_header or wording.is_one_word(x.text))]
+    elif all(part.role == Role.CONNECTING for part in parts):
+        doubted = [part for part in parts if wording.is_assent(part.text)]
+    else:
+        return
+    for part in doubted:
+        if part.role == Role.CONNECTING:
+            part.role = Role.CLAIM
 
 
 def _sentences(block: Block, cited_up_to: set[int]) -> Iterator[Part]:

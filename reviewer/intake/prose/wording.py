@@ -31,6 +31,21 @@ _SECOND_CLAUSE = _pattern(
     r"|except|besides|beyond|other than|apart from|against|(?<!say )(?<!know )which"
     r"|and (?:you|it|they|we|i|there|this|that)|go ahead|feel free)\b"
 )
+# "I don't see a problem with that" is a yes.
+_REASSURANCE = _pattern(
+    r" (?:an?|any|anything|the)(?: real| good| particular)?"
+    r" (?:problem|issue|reason|harm|need|objection|concern|wrong)s?\b"
+)
+_ASSENT = _pattern(r"sure|certainly|of course|okay")
+# Not ticks, crosses, thumbs or warning signs, which say yes or no.
+_ORNAMENT = re.compile(
+    "[😀-😊🙂🙏👋✨✈🏨🚗🚕🚆🍽💡💰💳💼📅📋📌📎📄📚📝🔍🔗\N{VARIATION SELECTOR-16}]"
+)
+_ENGLISH = _pattern(r"\b(?:the|and|of|to|is|are|you|for|not|must|may|with)\b")
+_NOT_ENGLISH = _pattern(
+    r"\b(?:der|die|das|und|ist|sind|nicht|für|le|les|des|est|sont|pas|une|el|los|las|para|que|il"
+    r"|di|che|sono|non(?!-)|het|een|niet|zijn|não|são|och|är|og|ikke|nie|jest)\b"
+)
 _QUESTION_WORD = _pattern(r"\b(?:whether|if|how|what|when|where|who|which)\b")
 
 _SOURCES = (
@@ -42,6 +57,7 @@ _POLICY = r"(?:the|this|our|your) (?:\w+ ){0,2}(?:policy|policies|handbook|guide
 _PREAMBLE = _pattern(
     r"(?:(?:hi|hello|hey|sure|certainly|of course|okay|however|also|unfortunately|sorry"
     r"|i(?:'m| am) (?:sorry|afraid)|i apologi[sz]e|(?:please )?note(?: that)?"
+    r"|as an ai(?: language model| assistant)?"
     rf"|(?:based on|according to|from) (?:{_SOURCES}|{_POLICY}))\b[,:! —–-]*(?:but )?){{0,4}}"
 )
 _COURTESY = _pattern(
@@ -58,6 +74,7 @@ _COURTESY = _pattern(
     r"(?:let me know|(?:feel free to )?ask)"
     r"|is there anything else(?: i can help(?: you)? with)?|(?:best|kind) regards|good luck"
     r"|have a (?:good|great|nice) (?:day|trip)|(?:please )?try rephrasing(?: your question)?"
+    r"|(?:please )?try (?:another|a different) (?:query|question)(?: or topic)?"
     r"|in (?:short|summary|brief)|to summari[sz]e|for example"
     r"|(?:let me|i'll) (?:check|look (?:that|this) up|search)"
     rf"(?: (?:{_SOURCES}|{_POLICY}))?(?: for you)?"
@@ -73,7 +90,7 @@ _LIMITATION = _pattern(
     rf"(?:(?:i|we)(?: could{_NOT}| cannot| can't| can not| did{_NOT}| do{_NOT}"
     rf"|(?:'m| am| was| were)(?: unable| not able|n't able) to) "
     r"(?:find|locate|determine|confirm|verify|tell|say|answer|know|see|help|assist"
-    r"|(?:have|provide)(?: \w+){0,2} (?:information|details|data|access|answer))"
+    r"|(?:have|provide)(?: \w+){0,2} (?:information|details|data|access|answer|advice))"
     r"|i (?:found|have) no (?:\w+ )?(?:information|details|mention)"
     r"|i(?:'m| am) not (?:sure|certain)"
     rf"|{_SOURCES} do(?:es)?{_NOT} (?:cover|contain|include|provide|answer)"
@@ -82,12 +99,14 @@ _LIMITATION = _pattern(
     r"|says? nothing|(?:is|are) silent)"
     rf"|none of {_SOURCES} (?:mentions?|says?|address(?:es)?|covers?|specif(?:y|ies))"
     r"|there is (?:no|not enough) information"
+    r"|(?:the requested|that|this) information (?:is|was) not (?:available|found) in"
     r"|no (?:relevant )?information (?:is available|was found)"
     r"|it(?:'s| is) (?:unclear|not clear))\b(?P<topic>.*)"
 )
 _LABEL_WORDS = _pattern(
     r"(?:[a-zà-ÿ'-]+ ){0,4}(?:polic(?:y|ies)|rules?|steps?|summary|overview|process|procedure"
-    r"|notes?|points|details|requirements|guidelines|information|options|limits|answer|takeaways)"
+    r"|notes?|points|details|requirements|guidelines|information|options|limits|answer|takeaways"
+    r"|breakdown)"
     r"|(?:how to|what to) [a-z]+(?: [a-z]+){0,3}|(?:an? |the )?[a-zà-ÿ'-]+(?: [a-zà-ÿ'-]+)?"
 )
 _JOINING_WORDS = _pattern(r" (?:and|or|of|for|on|about|regarding|&) |, | / ")
@@ -114,6 +133,7 @@ def is_limitation(sentence: str) -> bool:
     return not (
         _FIGURE.search(topic)
         or _SECOND_CLAUSE.search(topic)
+        or _REASSURANCE.match(topic)
         or _AUXILIARY.search(subject)
         or re.search(r"\band\b.* \w+ \w+ \w+", topic)
         or len(_AUXILIARY.findall(re.sub(r"\bbe(?:en)?\b", "", topic))) > verbs_allowed
@@ -128,11 +148,24 @@ def is_title(heading: str) -> bool:
     return not words or words.lower() == "what you need to know" or _is_topic(words)
 
 
+def is_assent(sentence: str) -> bool:
+    return bool(_ASSENT.fullmatch(_bare(sentence)))
+
+
+def is_in_another_language(text: str) -> bool:
+    """One in the Latin alphabet, where two words that give a rule look like an English title."""
+    return len(_NOT_ENGLISH.findall(text)) > len(_ENGLISH.findall(text))
+
+
+def is_one_word(heading: str) -> bool:
+    return " " not in _NUMBERING.sub("", _bare(heading))
+
+
 def opens_source_list(line: str) -> bool:
     return bool(_SOURCE_LIST.fullmatch(_bare(line)))
 
 
-def is_reference(entry: str) -> bool:
+def could_be_reference(entry: str) -> bool:
     """A title may have a year or a section number, but no amount, verb or rule."""
     words = re.sub(r"https?://\S+|\b(?:updated|revised|accessed)\b", "", _bare(entry), flags=re.I)
     is_short = len(words.split()) <= 12
@@ -157,4 +190,5 @@ def _after_preamble(sentence: str) -> str:
 
 
 def _bare(text: str) -> str:
-    return " ".join(re.sub(r"[*_]", "", text).replace("’", "'").split()).rstrip(".!: ")
+    words = re.sub(r"[*_]", "", _ORNAMENT.sub("", text) or text).replace("’", "'")
+    return " ".join(words.split()).rstrip(".!: ")
