@@ -12,14 +12,14 @@ from reviewer.review.queue import QueueFilter, count_waiting
 from spans.freshness import Followed, Freshness
 
 
-def lane_context(person: Person, lease: Lease) -> dict[str, object]:
+def lane_context(person: Person, lease: Lease, wanted: QueueFilter) -> dict[str, object]:
     entry = lease.entry
     if lease.lane == Lane.ESCALATED:
         return {"history": visible_history(person, lease.dossier)[entry.claim.id]}
     if lease.lane != Lane.CHANGED:
         return {}
     done = decided_today(person).filter(lane=Lane.CHANGED).count()
-    waiting = count_waiting(person, QueueFilter(lane=Lane.CHANGED))
+    waiting = count_waiting(person, wanted.model_copy(update={"lane": Lane.CHANGED}))
     return {
         "lapsed": Decision.objects.filter(claim=entry.claim).settling().first(),
         "turn": done + 1,

@@ -152,7 +152,7 @@ def _desk(
             context |= evidence_pane(person, lease.dossier, entry, chosen)
         except Refusal:  # What was chosen is no longer in force.
             context |= evidence_pane(person, lease.dossier, entry, [])
-        context |= lane_context(person, lease) | in_place(lease.dossier)
+        context |= lane_context(person, lease, wanted) | in_place(lease.dossier)
     else:
         if may(person, Permission.RULE):
             context["unreviewable"] = count_unreviewable()

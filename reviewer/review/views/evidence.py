@@ -47,7 +47,8 @@ def evidence_pane(
     attached = check_attachments(person, dossier, entry.claim.id, citations)
     shown = attached or entry.evidence
     # On a changed source, the change is what to look at.
-    pointers = [] if has_changed(dossier, shown) else pointers_for(dossier, entry, shown)
+    is_checked = not (dossier.answer.is_declined or has_changed(dossier, shown))
+    pointers = pointers_for(dossier, entry, shown) if is_checked else []
     exhibits = lay_out(dossier, entry.claim.text, shown, pointers)
     hints = [*about_changes(entry.claim.text, exhibits), *about_support(pointers)]
     has_passage = any(citation.range for citation in shown)
