@@ -13,10 +13,9 @@ from spans.extraction.split import split_spans
 from spans.facts import Fact
 from spans.governing import governing_text
 from spans.lines import Line
-from spans.marks import winnow
+from spans.marks import marks_of_text
 from spans.models import Content, Document, Extraction, Mark, Page, SearchEntry, Span, Version
 from spans.search.entries import add_entries, search_entries
-from spans.terms import terms
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def build_index(version: Version, data: bytes) -> Index:
         pages=_pages(version, extracted),
         spans=spans,
         entries=search_entries(version, extracted, spans),
-        marks=winnow(terms(extracted.text)),
+        marks=marks_of_text(extracted.text),
     )
 
 

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from hashlib import blake2b
 
 from spans.chunks import inner_words
+from spans.folding import spell_plainly
+from spans.quotes import NOTE_MARKS
 from spans.terms import terms
 
 PHRASE_TERMS, WINDOW = 5, 4
@@ -25,9 +27,19 @@ def winnow(words: Sequence[str]) -> list[int]:
     return list(dict.fromkeys(map(min, windows)))
 
 
+def readings_of(text: str) -> list[list[str]]:
+    """Its terms; and if it has footnote marks, which a passage may lack, those without them too."""
+    plain = spell_plainly(text).text
+    return list(map(terms, dict.fromkeys([plain, NOTE_MARKS.sub("", plain)])))
+
+
+def marks_of_text(text: str) -> list[int]:
+    return list(dict.fromkeys(mark for words in readings_of(text) for mark in winnow(words)))
+
+
 def marks_of_long_passage(passage: str) -> list[int]:
     """A text that holds it has one of these. Empty if the passage is too short to be sure."""
-    first_line, _, rest = inner_words(passage).partition("\n")
+    first_line, _, rest = inner_words(spell_plainly(passage).text).partition("\n")
     words = terms(rest)
     if rest and len(words) < SURE_RUN:  # The first line may be a title that the text lacks.
         return []

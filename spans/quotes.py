@@ -51,7 +51,7 @@ _UNBREAKABLE = re.compile(
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff][\U0001f1e6-\U0001f1ff]")
 _LIST_OPENING = re.compile(r"(?:\A\s*|: )[-*] ")
 # Only where it clings to the end of a word: "[30] days" and "$[500]" are figures, 10^2 a power.
-_NOTE_MARKS = re.compile(
+NOTE_MARKS = re.compile(
     rf"\[(?<=[\w.,;:!?%)\"'。、]\[)\d{{1,3}}\](?:\[\d{{1,3}}\]){{0,9}}+"
     rf"(?!{WORD_CHARACTER}|[.,:/]\d)"
 )
@@ -97,7 +97,7 @@ class Haystack:
     @cached_property
     def _without_note_marks(self) -> tuple[_Reading, _Reading] | None:
         plain = self._readings[0].plain
-        bare = plain.replace(_NOTE_MARKS, "")
+        bare = plain.replace(NOTE_MARKS, "")
         return None if bare is plain else _readings(bare)
 
     def find(self, quote: str) -> list[Place]:

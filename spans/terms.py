@@ -6,6 +6,8 @@ import unicodedata
 
 import Stemmer
 
+from spans.folding import spell_plainly
+
 LONGEST_TERM = 40
 
 # Scripts that are written without spaces are searched character by character.
@@ -15,7 +17,7 @@ _WORD = re.compile(rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _INNER_POINT = re.compile(r"(?<=\d)\.(?=\d)")
 _ARABIC = re.compile("[\u0621-\u064a]")
 _ARABIC_ARTICLE = re.compile("^(?:[وفبك]?ال|لل)(?=...)")
-_ACCENTS = re.compile("[\u00ad\u0300-\u036f\u0640\u064b-\u065f]")
+_ACCENTS = re.compile("[\u0300-\u036f\u0640\u064b-\u065f]")
 _FILLER = re.compile(
     "a|an|and|are|as|at|be|by|do|does|for|from|how|i|in|is|it|my|of|on|or|s|that|the|this|to|"
     "was|we|what|with|you|your"
@@ -33,7 +35,8 @@ _local = _PerThread()
 
 
 def terms(text: str) -> list[str]:
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    """Two spellings that a quote may confuse give the same terms, or its text would be missed."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", spell_plainly(text).text).casefold())
     found = _WORD.findall(_INNER_POINT.sub("p", plain))
     words = [word[:LONGEST_TERM] for word in found if not _FILLER.fullmatch(word)]
     if _ARABIC.search(plain):

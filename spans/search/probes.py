@@ -10,8 +10,9 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, QuerySet
 
 from spans.chunks import inner_words
+from spans.folding import spell_plainly
 from spans.fulltext import entries_with
-from spans.marks import mark_of, marks_of_long_passage, winnow
+from spans.marks import mark_of, marks_of_long_passage, readings_of, winnow
 from spans.markup import without_markup
 from spans.models import Document, Mark, Span
 from spans.sentences import sentence_ranges
@@ -53,24 +54,27 @@ def marks_of_passage(passage: str) -> set[int]:
     plain, marks = _read(passage)
     if marks:
         return set(marks)
-    probes = _probes(plain)
+    probes = [words for wording in {plain, passage} for words in _probes(wording)]
     if all(len(words) < FEWEST_TELLING_TERMS for words in probes):
         probes.append(terms(plain))
     return {mark_of(words[-FEWEST_TELLING_TERMS:]) for words in probes}
 
 
 def marks_of_version(spans: Iterable[str]) -> set[int]:
-    by_span = list(map(terms, spans))
-    words = [word for its_own in by_span for word in its_own]
-    short = {mark_of(each) for each in by_span if len(each) < FEWEST_TELLING_TERMS}
-    few = (mark_of(words[at : at + FEWEST_TELLING_TERMS]) for at in range(len(words)))
-    return short.union(few, winnow(words))
+    texts = list(spans)
+    marks = {mark_of(each) for each in map(terms, texts) if len(each) < FEWEST_TELLING_TERMS}
+    for words in readings_of("\n".join(texts)):
+        few = (mark_of(words[at : at + FEWEST_TELLING_TERMS]) for at in range(len(words)))
+        marks.update(few, winnow(words))
+    return marks
 
 
 @lru_cache(maxsize=1024)  # Asked again when it turns out to match nothing.
 def _read(passage: str) -> _Read:
     plain = without_markup(passage)
     marks = marks_of_long_passage(plain)
+    if marks and plain.split() != passage.split():  # In a text file, markup is part of the text.
+        marks = list(dict.fromkeys(marks + marks_of_long_passage(passage)))
     return _Read("" if marks else plain, marks)
 
 
@@ -88,7 +92,7 @@ def _holding_short(passage: str, documents: QuerySet[Document]) -> Holders:
 def _probes(passage: str) -> list[list[str]]:
     sentences = [
         terms(line[start:end])
-        for line in inner_words(passage).splitlines()
+        for line in inner_words(spell_plainly(passage).text).splitlines()
         for start, end in sentence_ranges(line)
     ]
     return [words[-PROBE_TERMS:] for words in sorted(sentences, key=len)[-PROBES:] if words]
