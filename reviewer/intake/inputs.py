@@ -13,7 +13,7 @@ from reviewer.answers.inputs import Citations, VersionNumber, WebAddress
 from reviewer.intake.prose.markers import Mark, annotated, find_markers
 from reviewer.intake.prose.parts import Part, Role
 from reviewer.intake.prose.splitting import split_prose
-from reviewer.schemas import Input, LongText, Name, NotBlank, Offset, Text
+from reviewer.schemas import Input, LongText, Name, NotBlank, Offset, Text, parse
 
 MOST_CLAIMS = 500
 MOST_CITATIONS_IN_ALL = 2000
@@ -137,6 +137,11 @@ class AnswerIn(Input):
         if self.annotations is None:
             return find_markers(text, [source.id for source in self.sources])
         return [annotated(text, x.start, x.end, x.citations) for x in self.annotations]
+
+
+def has_claims(text: str) -> bool:
+    """Ask before citing for all of it: what is cited is a claim, which "I do not know" is not."""
+    return bool(parse(AnswerIn, {"question": "-", "text": text}).all_claims)
 
 
 def _check_count(citing: Iterable[ClaimIn | AnnotationIn]) -> None:

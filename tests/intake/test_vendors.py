@@ -329,3 +329,54 @@ def test_a_damaged_body_is_an_answer_or_a_refusal():
         except Invalid:
             outcomes.add(False)
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("vendor", "body"),
+    [
+        ("langchain", {"answer": "I don't know.", "context": [{"page_content": RUBY}]}),
+        ("llamaindex", {"response": "I don't know.", "source_nodes": [{"text": RUBY}]}),
+    ],
+)
+def test_a_decline_does_not_cite_what_was_retrieved(vendor, body):
+    answer = read_exchange(vendor, body)
+    assert (answer.all_claims, answer.all_unknowns) == ([], ["I don't know."])
+
+
+@pytest.mark.parametrize("name", ["excerpt", "page_content", "body", "data"])
+def test_a_cohere_document_is_its_words_whatever_their_key(name):
+    source = {"document": {"id": "1", "title": "Ruby", name: RUBY}}
+    span = {"text": RUBY, "start": 0, "end": len(RUBY), "sources": [source]}
+    answer = read_exchange("cohere", {"message": {"content": RUBY, "citations": [span]}})
+    assert [each.text for each in answer.sources] == [RUBY]
+
+
+@pytest.mark.parametrize("text", ["It is so. [^\0]", "It is \ud800."], ids=["NUL", "surrogate"])
+def test_text_that_cannot_be_stored_is_refused(observed, text):
+    assert send(observed, "langchain", {"answer": text, "context": []}).status_code in (400, 422)
+
+
+MANY = 3000
+SPAN = {"text": "a", "start": 0, "end": 1}
+BLOCKS = {"type": "search_result", "content": ["a"] * MANY}
+QUOTE = {"type": "x", "cited_text": "a", "search_result_index": 0}
+
+
+@pytest.mark.parametrize(
+    ("vendor", "body"),
+    [
+        ("cohere", {"message": {"content": ["a"] * MANY, "citations": [SPAN]}}),
+        ("cohere", {"message": {"content": ["a", "b"], "citations": [SPAN | {"end": 9}] * MANY}}),
+        ("gemini", {"candidates": [{"content": {"parts": ["a"] * MANY}}]}),
+        (
+            "anthropic",
+            {
+                "request": {"messages": [{"content": [BLOCKS]}]},
+                "response": {"content": [{"type": "text", "citations": [QUOTE] * MANY}]},
+            },
+        ),
+    ],
+)
+def test_parts_and_citations_are_limited_before_they_are_multiplied(vendor, body):
+    with pytest.raises(Invalid, match=r"up to|at most"):
+        read_exchange(vendor, body)

@@ -2,8 +2,12 @@
 
 from typing import Any
 
+from pydantic import Field
+
+from reviewer.intake.inputs import MOST_CITATIONS_IN_ALL
 from reviewer.intake.vendors.reply import NO_SUCH_SOURCE, Citation, Passage, Reply
 from reviewer.intake.vendors.wire import (
+    MOST_PARTS,
     Blocks,
     Message,
     TextBlock,
@@ -12,6 +16,7 @@ from reviewer.intake.vendors.wire import (
     last_question,
 )
 
+_TEXTS = ("text", "snippet", "content", "page_content", "excerpt", "passage", "chunk", "body")
 _TITLES, _ADDRESSES = ("title", "name"), ("url", "uri", "source")
 
 
@@ -36,8 +41,8 @@ class Span(Wire):
 
 
 class Answer(Wire):
-    content: Blocks[TextBlock] = []
-    citations: list[Span] = []
+    content: Blocks[TextBlock] = Field([], max_length=MOST_PARTS)
+    citations: list[Span] = Field([], max_length=MOST_CITATIONS_IN_ALL)
 
 
 class Response(Wire):
@@ -64,7 +69,9 @@ def _citation(reply: Reply, source: Source) -> Citation:
     fields = source.document or source.tool_output
     if not (fields or source.id):
         return NO_SUCH_SOURCE
-    rest = (f"{k}: {v}" for k, v in fields.items() if k not in ("id", *_TITLES, *_ADDRESSES))
-    text = first_text(fields, "text", "snippet", "content") or "\n".join(rest)
+    rest = {k: v for k, v in fields.items() if k not in ("id", *_TITLES, *_ADDRESSES)}
+    # With its key in front, a passage would not be found in the library.
+    sole = list(rest) if source.document and len(rest) == 1 else []
+    text = first_text(fields, *_TEXTS, *sole) or "\n".join(f"{k}: {v}" for k, v in rest.items())
     title = first_text(fields, *_TITLES) or source.id
     return reply.cite(Passage(text, title, first_text(fields, *_ADDRESSES)))

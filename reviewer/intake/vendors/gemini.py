@@ -2,9 +2,10 @@
 
 from pydantic import Field
 
+from reviewer.intake.inputs import MOST_CITATIONS_IN_ALL
 from reviewer.intake.vendors.offsets import Unit
 from reviewer.intake.vendors.reply import NO_SUCH_SOURCE, Passage, Reply
-from reviewer.intake.vendors.wire import Blocks, CamelWire, Wire, item_at, last_question
+from reviewer.intake.vendors.wire import MOST_PARTS, Blocks, CamelWire, Wire, item_at, last_question
 
 
 class Part(Wire):
@@ -14,7 +15,7 @@ class Part(Wire):
 
 class Content(Wire):
     role: str = "user"
-    content: Blocks[Part] = Field([], alias="parts")
+    content: Blocks[Part] = Field([], alias="parts", max_length=MOST_PARTS)
 
 
 class Request(Wire):
@@ -53,7 +54,7 @@ class Support(CamelWire):
 
 class Grounding(CamelWire):
     grounding_chunks: list[Chunk] = []
-    grounding_supports: list[Support] = []
+    grounding_supports: list[Support] = Field([], max_length=MOST_CITATIONS_IN_ALL)
 
 
 class Candidate(CamelWire):

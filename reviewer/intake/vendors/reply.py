@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from reviewer.intake.inputs import LONGEST_TEXT, MOST_CITATIONS_IN_ALL
+from reviewer.intake.inputs import LONGEST_TEXT, MOST_CITATIONS_IN_ALL, has_claims
 from reviewer.intake.prose.markers import find_markers
 from reviewer.intake.vendors.offsets import Unit, confirmed, converted, searched
 from reviewer.refusals import Invalid
@@ -29,6 +29,7 @@ class Reply:
     annotations: list[dict[str, Any]] | None = field(default_factory=list)
     sources: list[Passage] = field(default_factory=list)
     repairs: Counter[str] = field(default_factory=Counter)
+    _cited: int = 0
 
     def write(self, words: str, citations: Sequence[Citation] = (), *, apart: bool = False) -> int:
         """Adds to the answer, and says where the words begin."""
@@ -43,8 +44,9 @@ class Reply:
         return start
 
     def cite(self, passage: Passage) -> Citation:
+        self._cited += 1
+        _check_count(self._cited)
         if passage not in self.sources:
-            self._make_room(self.sources)
             self.sources.append(passage)
         return {"source": str(self.sources.index(passage) + 1)}
 
@@ -68,7 +70,7 @@ class Reply:
 
     def annotate(self, start: int, end: int, citations: Sequence[Citation]) -> None:
         if citations and self.annotations is not None:
-            self._make_room(self.annotations)
+            _check_count(len(self.annotations) + 1)
             self.annotations.append({"start": start, "end": end, "citations": list(citations)})
 
     def place(
@@ -83,10 +85,9 @@ class Reply:
 
         The unit matters only when there are no words to check the offsets by.
         """
-        if self.repairs.total() > MOST_CITATIONS_IN_ALL:
-            raise _too_many()
+        _check_count(self.repairs.total())
         if words:
-            found = [(at, confirmed(part, words, *offsets)) for at, part in parts]
+            found = [(at, confirmed(part, words, *offsets)) for at, part in parts if words in part]
         else:
             found = [(at, converted(part, *offsets, unit)) for at, part in parts]
         places = [(at + place[0], at + place[1]) for at, place in found if place]
@@ -105,7 +106,7 @@ class Reply:
         self.write(text)
         if is_numbered or find_markers(text, ids):
             self.annotations = None
-        else:
+        elif has_claims(text):
             self.annotate(0, len(text), [{"source": each} for each in ids])
 
     def fields(self) -> dict[str, Any]:
@@ -116,14 +117,10 @@ class Reply:
             "sources": [_source(*numbered) for numbered in enumerate(self.sources, 1)],
         }
 
-    @staticmethod
-    def _make_room(items: Sequence[object]) -> None:
-        if len(items) >= MOST_CITATIONS_IN_ALL:
-            raise _too_many()
 
-
-def _too_many() -> Invalid:
-    return Invalid(f"An answer can have up to {MOST_CITATIONS_IN_ALL:,} citations.")
+def _check_count(citations: int) -> None:
+    if citations > MOST_CITATIONS_IN_ALL:
+        raise Invalid(f"An answer can have up to {MOST_CITATIONS_IN_ALL:,} citations.")
 
 
 def _source(number: int, passage: Passage) -> dict[str, object]:

@@ -8,6 +8,8 @@ from pydantic.alias_generators import to_camel
 
 T = TypeVar("T")
 
+MOST_PARTS = 500  # Of an answer whose every citation may be looked for in each of them.
+
 
 class Wire(BaseModel):
     """Only the fields that are read, whether the body came from the wire or from an SDK's dump."""
