@@ -7,9 +7,10 @@ from reviewer.accounts.models import Token
 from reviewer.accounts.people import change_person
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Job, Webhook
+from reviewer.ledger import registry
 from reviewer.ledger.models import Event, Head
 from reviewer.ledger.snapshots import record_settings
-from reviewer.review.auditing import verifying
+from reviewer.review.auditing import verifying, wording
 from tests import workspace
 from tests.review.auditing import approve, lower_the_fare, page, queries, undo
 from tests.workspace import claim, expect, quoting
@@ -178,3 +179,8 @@ def test_a_fault_names_a_document_only_to_its_readers(auditor, settings, tmp_pat
     assert "board/merger" in verified(insider)["fault"]
     assert verified(auditor)["fault"] == verifying.HIDDEN_FAULT
     assert "merger" not in page(auditor, "/audit/")
+
+
+def test_every_action_has_words_of_its_own():
+    assert wording.KINDS.keys() == registry.actions.keys()
+    assert len(set(wording.KINDS.values())) == len(wording.KINDS)

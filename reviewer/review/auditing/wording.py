@@ -13,8 +13,9 @@ from reviewer.ledger import registry
 EXACT_TIME = "j M Y, H:i:s T"
 SYSTEM = "Claimdesk"
 
-_KINDS = {
+KINDS = {
     "answer.submitted": "Answer arrived",
+    "answer.composed": "Answer made from the library",
     "answer.corrected": "Corrected answer issued",
     "claims.checked": "Support checked",
     "case.amended": "Evaluation case amended",
@@ -36,7 +37,8 @@ _KINDS = {
 
 
 def kind_of(action: str) -> str:
-    return _KINDS.get(action) or action.replace(".", " ").replace("_", " ").capitalize()
+    """An action that this version does not know can still be in a ledger."""
+    return KINDS.get(action) or action.replace(".", " ").replace("_", " ").capitalize()
 
 
 def kinds() -> list[tuple[str, str]]:
