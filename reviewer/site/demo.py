@@ -49,6 +49,7 @@ def fill_workspace() -> None:
         groups=["people-team"],
         sample_percent=100,
         risk_rules=[LARGE_AMOUNTS],
+        open_to_asking=True,
     )
     add_assistant(actor=lead, name="Wiki assistant", reviewers="compliance", mode=Mode.OBSERVE)
     for document in _sample("documents.json"):

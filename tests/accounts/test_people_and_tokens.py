@@ -140,6 +140,14 @@ def test_assistant_set_replaces_only_what_is_given():
     assert changed.group_names == {"everyone", "hr"}
 
 
+def test_an_assistant_is_opened_to_asking_and_closed_by_command():
+    last_line("assistant", "add", "library", "--reviewers=compliance", "--open-to-asking")
+    summary = last_line("assistant", "set", "library", "--declines=readily")
+    assert summary.endswith("People may ask it, and it readily declines.")
+    assert "ask" not in last_line("assistant", "set", "library", "--no-open-to-asking")
+    assert Assistant.objects.values_list("open_to_asking", "declines").get() == (False, "readily")
+
+
 def test_a_name_is_taken_whatever_its_case(reviewer, helpdesk):
     with pytest.raises(Conflict):
         workspace.person("REVIEWER", "reader")

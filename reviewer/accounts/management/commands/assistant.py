@@ -1,3 +1,4 @@
+from argparse import BooleanOptionalAction
 from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
@@ -5,7 +6,7 @@ from django.core.management import BaseCommand, CommandParser
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.assistants import add_assistant, assistant_named, change_assistant
 from reviewer.accounts.credentials import issue_token
-from reviewer.accounts.models import Assistant, Mode, Person, Risk
+from reviewer.accounts.models import Assistant, Declines, Mode, Person, Risk
 
 SETTINGS = (
     "groups",
@@ -15,6 +16,8 @@ SETTINGS = (
     "sample_percent",
     "review_hours",
     "lifetime_days",
+    "open_to_asking",
+    "declines",
 )
 
 
@@ -47,6 +50,10 @@ class Command(BaseCommand):
             verb.add_argument(
                 "--lifetime-days", type=int, metavar="N", help="until an answer is retired"
             )
+            verb.add_argument(
+                "--open-to-asking", action=BooleanOptionalAction, help="by people, on the Ask page"
+            )
+            verb.add_argument("--declines", choices=Declines.values, help="how readily, when asked")
 
     def handle(self, *, verb: str, name: str = "", **options: Any) -> None:
         if verb == "list":
@@ -69,9 +76,11 @@ class Command(BaseCommand):
 def _summary(assistant: Assistant) -> str:
     members = Person.objects.filter(groups=assistant.reviewers_id, is_active=True)
     warning = "" if members.exists() else ", which has nobody in it"
+    asking = f" People may ask it, and it {assistant.declines} declines."
     return (
         f"{assistant.name}: {assistant.mode} mode, {assistant.risk} risk, "
         f"reviewed by {assistant.reviewers_id}{warning}. "
         f"It may cite from: {', '.join(sorted(assistant.group_names))}. "
         f"All its users may read: {', '.join(sorted(assistant.user_group_names))}."
+        f"{asking if assistant.open_to_asking else ''}"
     )
