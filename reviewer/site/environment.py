@@ -73,3 +73,10 @@ def trusted_proxies() -> int:
     if not re.fullmatch("[0-9]", count):
         raise ImproperlyConfigured("CLAIMDESK_TRUSTED_PROXIES must be a number from 0 to 9")
     return int(count)
+
+
+def llm_timeout() -> int:
+    seconds = text("CLAIMDESK_LLM_TIMEOUT") or "60"
+    if not re.fullmatch("[1-9][0-9]{0,3}", seconds):
+        raise ImproperlyConfigured("CLAIMDESK_LLM_TIMEOUT must be whole seconds, from 1 to 9999")
+    return int(seconds)

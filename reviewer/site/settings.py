@@ -150,6 +150,9 @@ UNHURRIED_JOBS = [
     "reviewer.review.auditing.verifying.run_verification",
 ]
 LLM, LLM_URL = environment.text("CLAIMDESK_LLM"), environment.text("CLAIMDESK_LLM_URL")
+LLM_KEY, LLM_TIMEOUT = environment.text("CLAIMDESK_LLM_KEY"), environment.llm_timeout()
+OPENAI_API_KEY = environment.text("OPENAI_API_KEY")
+ANTHROPIC_API_KEY = environment.text("ANTHROPIC_API_KEY")
 CHECK_MODEL = environment.text("CLAIMDESK_CHECK_MODEL")
 WEBHOOK_PRIVATE_HOSTS = environment.items("CLAIMDESK_WEBHOOK_PRIVATE_HOSTS")
 

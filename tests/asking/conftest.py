@@ -8,9 +8,8 @@ from tests.needs import need
 
 
 @pytest.fixture(autouse=True)
-def _no_real_keys(monkeypatch):
-    for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
-        monkeypatch.delenv(name, raising=False)
+def _no_real_keys(settings):
+    settings.OPENAI_API_KEY = settings.ANTHROPIC_API_KEY = ""
 
 
 @pytest.fixture

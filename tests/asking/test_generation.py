@@ -144,8 +144,8 @@ def test_a_busy_server_is_retried_then_reported(any_model, helpdesk):
     expect(201, ask(helpdesk))
 
 
-def test_a_silent_server_times_out(any_model, helpdesk, monkeypatch):
-    monkeypatch.setenv("CLAIMDESK_LLM_TIMEOUT", "1")
+def test_a_silent_server_times_out(any_model, helpdesk, settings):
+    settings.LLM_TIMEOUT = 1
     any_model.will(Reply(hangs=True))
     assert "in time" in failure(504, helpdesk)
     assert len(any_model.requests) <= 1
@@ -168,9 +168,9 @@ def test_a_server_that_is_down_is_reported(model, helpdesk, settings, monkeypatc
         assert "could not be reached" in failure(502, helpdesk)
 
 
-def test_a_vendors_key_goes_to_no_other_server(model, helpdesk, monkeypatch):
+def test_a_vendors_key_goes_to_no_other_server(model, helpdesk, settings, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "invented-vendor-key")
-    monkeypatch.setenv("CLAIMDESK_LLM_KEY", "invented-own-key")
+    settings.OPENAI_API_KEY, settings.LLM_KEY = "invented-vendor-key", "invented-own-key"
     model.will(GOOD)
     expect(201, ask(helpdesk))
     assert model.headers[0]["Authorization"] == "Bearer invented-own-key"

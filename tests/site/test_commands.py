@@ -63,7 +63,8 @@ def test_two_commands_can_start_at_once_on_an_empty_folder(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "setting", ["DATABASE_URL", "REDIS_URL", "CLAIMDESK_URL", "CLAIMDESK_TIME_ZONE"]
+    "setting",
+    ["DATABASE_URL", "REDIS_URL", "CLAIMDESK_URL", "CLAIMDESK_TIME_ZONE", "CLAIMDESK_LLM_TIMEOUT"],
 )
 def test_a_malformed_setting_is_named_in_one_line(tmp_path, setting):
     assert setting in Installation(tmp_path, **{setting: "nonsense"}).failure("verify")
@@ -82,7 +83,9 @@ def test_the_demo_shows_every_failure_verifies_and_leaves_a_real_installation_al
     demo = Installation(tmp_path, CLAIMDESK_DATA=str(claimdesk.data / "demo"))
     with claimdesk.serving("demo") as server:
         assert "Welcome, Demo lead" in server.get(server.links()[0]).text
-        figures = server.get("/api/v1/telemetry", demo.last_line("token", "Demo lead")).json()
+        token = demo.last_line("token", "Demo lead")
+        figures = server.get("/api/v1/telemetry", token).json()
+        assert server.get("/api/v1/ask/assistants", token).json()["results"]
     assert {code for code, n in figures["violations"].items() if n} == set(Violation.values)
     assert {code for code, n in figures["reasons"].items() if n} == {*Reason.values} - {
         "answerable"

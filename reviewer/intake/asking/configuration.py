@@ -1,6 +1,5 @@
 """Which model writes answers, if any, and how asking it can fail."""
 
-import os
 import re
 from dataclasses import dataclass, field
 from importlib.util import find_spec
@@ -9,16 +8,11 @@ from django.conf import settings
 
 from reviewer.refusals import Refusal
 
-USUAL_SECONDS = 60
 COMPATIBLE = "compatible"  # Any other server that speaks OpenAI's protocol.
 
 # Named here, so that no variable which a vendor's library reads can send text elsewhere.
 _ADDRESSES = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
-_KEYS = {
-    "openai": "OPENAI_API_KEY",
-    "anthropic": "ANTHROPIC_API_KEY",
-    COMPATIBLE: "CLAIMDESK_LLM_KEY",
-}
+_KEYS = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY", COMPATIBLE: "LLM_KEY"}
 
 
 class ModelFailed(Refusal):
@@ -56,8 +50,7 @@ def configured_model() -> Model:
     if protocol not in _ADDRESSES:
         protocol, name = COMPATIBLE, settings.LLM  # Such a name may have a colon of its own.
     url = settings.LLM_URL or _ADDRESSES.get(protocol, "")
-    key = os.environ.get(_KEYS[protocol], "")
-    seconds = os.environ.get("CLAIMDESK_LLM_TIMEOUT") or str(USUAL_SECONDS)
+    key = getattr(settings, _KEYS[protocol])
     if not (name and url) or len(settings.LLM) > 200:
         raise _not_set_up(
             "set CLAIMDESK_LLM to openai:MODEL or anthropic:MODEL, or to a model's name with "
@@ -67,11 +60,9 @@ def configured_model() -> Model:
         raise _not_set_up("begin CLAIMDESK_LLM_URL with http:// or https://")
     if not (key or settings.LLM_URL):
         raise _not_set_up(f"set {_KEYS[protocol]}")
-    if not re.fullmatch("[1-9][0-9]{0,3}", seconds):
-        raise _not_set_up("set CLAIMDESK_LLM_TIMEOUT to a whole number of seconds")
     if not all(map(find_spec, ("pydantic_ai", "openai", "anthropic"))):
         raise _not_set_up("install Claimdesk with its llm extra")
-    return Model(protocol, name, url, int(seconds), key or "none")
+    return Model(protocol, name, url, settings.LLM_TIMEOUT, key or "none")
 
 
 def _not_set_up(remedy: str) -> ModelUnavailable:
