@@ -4,7 +4,7 @@ import pytest
 
 from reviewer.accounts.models import Assistant, Person
 from reviewer.answers.models import Answer
-from reviewer.intake.asking import limits
+from reviewer.intake.asking import limits, offers
 from reviewer.ledger.models import Event
 from reviewer.ledger.verification import verify
 from tests import workspace
@@ -125,3 +125,19 @@ def test_a_lead_sets_both_on_the_page_and_by_script(lead, helpdesk):
         body = {"declines": declines}
         expect(status, lead.api.patch(f"/api/v1{address}", body, content_type="application/json"))
     assert Assistant.objects.values_list("open_to_asking", "declines").get() == (True, "rarely")
+
+
+def test_only_an_answer_made_here_links_the_passages_found(reader, library, lead):
+    ask(reader, library)
+    made = Answer.objects.get()
+    sent = library.submit(prompt_version=made.prompt_version)
+    for page in ("", "read/"):
+        link = f'<a href="/answers/{made.id}/offered/">Passages found</a>'
+        assert link in lead.pages.get(f"/answers/{made.id}/{page}").text
+        other = lead.pages.get(f"/answers/{sent['id']}/{page}")
+        assert other.status_code == 200 and "/offered/" not in other.text
+
+
+def test_an_answer_that_was_sent_costs_no_query_for_that_link(django_assert_num_queries, db):
+    with django_assert_num_queries(0):
+        assert not offers.has_offer(Answer(prompt_version="12"))

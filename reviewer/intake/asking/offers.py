@@ -1,5 +1,6 @@
 """What an answer was made from, for those who may see the answer."""
 
+from string import digits
 from typing import NamedTuple
 from uuid import UUID
 
@@ -7,9 +8,13 @@ from reviewer.accounts.actors import readable_documents
 from reviewer.accounts.models import Assistant, Person
 from reviewer.answers.access import access_answer, access_to_read
 from reviewer.answers.models import Answer, Offer
+from reviewer.intake.asking import prompt, quoting
 from reviewer.library.links import passage_path
 from reviewer.refusals import NotFound
 from spans.models import Span
+
+# How the prompt version of an answer made here begins, whichever edition it was.
+_OWN_PROMPTS = tuple(each.rstrip(digits) for each in (prompt.VERSION, quoting.VERSION))
 
 
 class Offered(NamedTuple):
@@ -21,6 +26,12 @@ class Offered(NamedTuple):
     def path(self) -> str:
         first = next((span for span in self.spans if span.kind != "heading"), self.spans[0])
         return passage_path(first.version, first.start, first.end)
+
+
+def has_offer(answer: Answer) -> bool:
+    """An answer that was sent costs no query, unless its prompt has a name like ours."""
+    is_likely = answer.prompt_version.startswith(_OWN_PROMPTS)
+    return is_likely and Offer.objects.filter(answer=answer).exists()
 
 
 def access_offer(viewer: Person | Assistant, answer_id: UUID) -> tuple[Answer, list[Offered]]:
