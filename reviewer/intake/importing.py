@@ -26,6 +26,8 @@ class Result(StrEnum):
     UNREADABLE = "unreadable"
 
 
+ALWAYS_COUNTED = (Result.QUEUED, Result.BLOCKED, Result.DUPLICATE, Result.UNREADABLE)
+
 _RESULTS: dict[str, Result] = {
     Status.BLOCKED: Result.BLOCKED,
     Status.DECLINED: Result.DECLINED,

@@ -1,3 +1,4 @@
+import csv
 import json
 from datetime import timedelta
 from io import StringIO
@@ -205,3 +206,14 @@ def test_the_report_takes_as_many_queries_for_more_rows(lead, helpdesk):
     more = (ImportedRow(file=file, number=n, result="queued") for n in range(10, 200))
     ImportedRow.objects.bulk_create(more)
     assert queries() == few
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_cell_of_a_report_is_a_formula_whatever_parts_the_cells(lead, helpdesk, separator):
+    names = ["=1+1", "a;=1+1;", "a\t@SUM(1)\t", "a\n-1+1"]
+    lines = (json.dumps({"question": "Why?", "claims": [], name: 1}) for name in names)
+    path = upload(lead, "\n".join(lines).encode(), "answers.jsonl")
+    assert [result for _, result in finish(lead, path)] == ["unreadable"] * 4
+    report = b"".join(lead.get(f"{path}/report").streaming_content).decode("utf-8-sig")
+    cells = [cell for row in csv.reader(StringIO(report), delimiter=separator) for cell in row]
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]

@@ -229,3 +229,48 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
         archive.writestr("xl/padding.xml", bytes(2**20))
     with pytest.raises(TooLarge, match="limit of 1 MB"):
         read(file.getvalue())
+
+
+def test_claims_under_an_unreadable_row_do_not_join_the_answer_above():
+    answers = read(b'Question,Claim\nFly?,Book early.\nRail?,"Go" by train.\n,Keep the ticket.\n')
+    assert list(cited(answers[2])) == ["Book early."]
+    assert "other row is left out too" in str(answers[3])
+
+
+def test_two_whole_answers_with_one_id_are_not_taken_for_one():
+    head = ["ID", "Question", "Answer", "Claim"]
+    answers = read([head, ["7", "Why?", ONE, ""], ["7", "Why?", TWO, ""]])
+    assert "different answers" in str(answers[2])
+
+
+def test_markers_that_number_another_list_take_no_evidence_from_their_row():
+    answer = only("Q,Claim,Context", ["Why?", f"{ONE} [2][5]", f"{FARE_RULE}\n\n{RECEIPT_RULE}"])
+    assert cited(answer) == {ONE: [FARE_RULE, RECEIPT_RULE]}
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        [HEAD, ["Why?", f"{ONE} [^\0]", FARE_RULE], BODY[0]],
+        [HEAD, ["Why?", ONE, r"['\ud800']"], BODY[0]],
+        [HEAD, ["Why?", ONE, f"[{{'text': 'x', 'id': 0x{'f' * 5000}}}]"], BODY[0]],
+        as_xlsx([HEAD, ["Why_xD800_?", ONE, FARE_RULE], BODY[0]]),
+    ],
+    ids=["NUL in a marker", "half a character", "a vast number", "half a character in a workbook"],
+)
+def test_what_cannot_be_stored_costs_only_its_row(sheet):
+    answers = read(sheet)
+    assert isinstance(answers[2], Invalid)
+    assert answers[3].question == BODY[0][0]
+
+
+def test_a_file_is_not_read_again_without_end(monkeypatch):
+    monkeypatch.setattr(grids, "LAST_ROW", 1000)
+    with pytest.raises(Invalid, match="Too many quotation marks"):
+        read(b"Question,Answer\n" + b'x","\n' * 200)
+    with pytest.raises(TooLarge, match="empty"):
+        read(b"Question,Answer\n" + b"\n" * 1000)
+
+
+def test_a_question_that_looks_like_headings_is_not_taken_for_them():
+    assert only("Question,Answer", ["Q;a;?", ONE]).question == "Q;a;?"

@@ -10,7 +10,7 @@ import orjson
 from pydantic import model_serializer
 
 from reviewer.answers.inputs import MOST_CITATIONS
-from reviewer.intake.inputs import AnswerIn
+from reviewer.intake.inputs import AnswerIn, has_claims
 from reviewer.intake.prose.markers import find_markers
 from reviewer.intake.sheets.columns import Holds
 from reviewer.intake.sheets.documents import Catalogue
@@ -44,8 +44,9 @@ def answer_of(rows: Sequence[Record], order: DateOrder | None, catalogue: Catalo
     first = Record(rows[0].number, "", values)
     if not first[Holds.QUESTION]:
         raise Invalid("It has no question.")
-    if any(row[Holds.QUESTION] not in ("", first[Holds.QUESTION]) for row in rows):
-        raise Invalid("Rows with this id have different questions.")
+    for holds in (Holds.QUESTION, Holds.ANSWER):
+        if any(row[holds] not in ("", first[holds]) for row in rows):
+            raise Invalid(f"Rows with this id have different {holds}s.")
     if _ROUNDED.fullmatch(first[Holds.ID]):
         raise Invalid(f"The id was rounded to {first[Holds.ID]}. Format its column as text.")
 
@@ -87,7 +88,10 @@ def _digest(fields: Fields, said: Claims) -> str:
         for text, cited in said
     ]
     occasion = fields | {"question": _plain(fields["question"]), "answered_at": minute}
-    return sha256(orjson.dumps([occasion, claims])).hexdigest()[:32]
+    try:
+        return sha256(orjson.dumps([occasion, claims])).hexdigest()[:32]
+    except orjson.JSONEncodeError:  # An escape in a cell can stand for a lone surrogate.
+        raise Invalid("It holds a broken character. Type the cell again.") from None
 
 
 def _plain(text: str) -> str:
@@ -114,7 +118,9 @@ def _claims_in(rows: Sequence[Record]) -> Claims:
         listed = _labelled(references_in(row.evidence), text)
         marks = find_markers(text, [each.label for each in listed])
         named = {citation.source for mark in marks for citation in mark.citations}
-        cited = [each for each in listed if each.label in named] or listed
+        cited = [each for each in listed if each.label in named]
+        if not 0 < len(cited) == len(named):
+            cited = listed  # Any markers count the whole answer's sources, not this row's.
         words = text
         for mark in reversed(marks):
             words = words[: mark.start].rstrip(" ") + words[mark.end :]
@@ -129,8 +135,7 @@ def _prose(text: str, listed: list[Reference], sources: "_Sources") -> Fields:
         if len(citations) > MOST_CITATIONS:
             raise Invalid(f"With no markers like [1], it can have up to {MOST_CITATIONS} passages.")
         whole = {"start": 0, "end": len(text), "citations": citations}
-        # Whatever is cited becomes a claim, which "I do not know" must not.
-        return {"text": text, "annotations": [whole] if _split(text, []).all_claims else []}
+        return {"text": text, "annotations": [whole] if has_claims(text) else []}
     if all(citation == {"source": label} for label, citation in by_label.items()):
         return {"text": text}
     # A marker can only name a source, and these are quotes or documents.

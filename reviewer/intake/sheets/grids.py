@@ -96,6 +96,7 @@ def _records(text: Iterator[str], separator: str) -> Iterator[Row]:
     """A quotation mark that is left open costs its own row, not those that it ran on into."""
     taken: list[str] = []
     given_back: deque[str] = deque()
+    read_again = 0
 
     def take() -> str:
         taken.append(given_back.popleft() if given_back else next(text, ""))
@@ -107,11 +108,15 @@ def _records(text: Iterator[str], separator: str) -> Iterator[Row]:
         try:
             cells = next(reader, None)
         except csv.Error:
+            if (read_again := read_again + len(taken) - 1) > LAST_ROW:
+                raise Invalid("Too many quotation marks are out of place. Save it again.") from None
             given_back.extendleft(line for line in reversed(taken[1:]) if line)
             yield Row(number, [], "A quotation mark is out of place, or a cell is far too long.")
             continue
         if cells is None:
             return
+        if number > LAST_ROW:
+            raise TooLarge(f"The file has more than {LAST_ROW:,} rows, counting empty ones.")
         if any(map(_UNDECODED.search, taken)):
             yield Row(number, [], "It is in another encoding. Save the file as UTF-8.")
         else:

@@ -71,11 +71,13 @@ def _keyed(records: Iterable[Record]) -> Iterator[tuple[object, Record]]:
     """A claim with no question or id, as under merged cells, goes with the one above."""
     key: object = None
     for record in records:
-        if record[Holds.ID]:
+        if record.fault and not record.values:
+            key = record.number  # It may have begun another answer.
+        elif record[Holds.ID]:
             key = record[Holds.ID]
         elif record[Holds.QUESTION]:
             key = tuple(record[holds] for holds in _OCCASION)
-        yield record.number if record.fault and not record.values else key, record
+        yield key, record
 
 
 def _with_further_passages(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -118,6 +118,7 @@ def _data(cell: str) -> list[Any]:
     for read in (orjson.loads, ast.literal_eval):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             data = read(cell)
+            repr(data)  # Refuses a number that is too long to be written out.
             return data if isinstance(data, list) else [data]
     raise Invalid("A cell begins like a JSON list of sources, but is cut short or malformed.")
 

@@ -1,13 +1,14 @@
 """What became of each row of an import."""
 
 import csv
+import re
 from collections.abc import Iterator
 from io import StringIO
 
 from django.db.models import Count
 from django.http import StreamingHttpResponse
 
-from reviewer.intake.importing import Result
+from reviewer.intake.importing import ALWAYS_COUNTED, Result
 from reviewer.intake.models import Import, ImportedRow
 from reviewer.intake.sheets.running import run_import
 from reviewer.jobs import outbox
@@ -15,7 +16,8 @@ from reviewer.jobs.models import Job
 from reviewer.paging import Page, paginate
 from reviewer.schemas import Input, Name
 
-ALWAYS_COUNTED = (Result.QUEUED, Result.BLOCKED, Result.DUPLICATE, Result.UNREADABLE)
+# A cause can hold names from the file. Some spreadsheets begin a cell at a semicolon or a tab too.
+_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])""")
 
 
 class RowQuery(Input):
@@ -47,8 +49,6 @@ def download(upload: Import) -> StreamingHttpResponse:
 def _lines(upload: Import) -> Iterator[str]:
     yield "\N{BYTE ORDER MARK}row,result,cause\r\n"  # Without the mark, Excel garbles accents.
     for row in upload.rows.order_by("number").iterator():
-        # A cause can begin with a name from the file, which must not be run as a formula.
-        cause = f"'{row.cause}" if row.cause.lstrip().startswith(tuple("=+-@")) else row.cause
         line = StringIO()
-        csv.writer(line).writerow([row.number, row.result, cause])
+        csv.writer(line).writerow([row.number, row.result, _FORMULA.sub("'", row.cause)])
         yield line.getvalue()

@@ -95,7 +95,7 @@ def find_table(file: BufferedReader, layout: Layout) -> Table:
     chosen = [each for each in found if layout.worksheet in (None, each[0].worksheet)]
     if not chosen:
         raise Invalid(f"The file has no worksheet called {layout.worksheet!r}.")
-    grid, headings = max(chosen, key=lambda each: (*_merit(each[1]), len(each[1].cells)))
+    grid, headings = max(chosen, key=lambda each: _merit_among_grids(each[1]))
     if layout.heading_row == 0:
         headings = Row(0, [])
 
@@ -119,6 +119,12 @@ def _merit(row: Row) -> tuple[bool, int, bool]:
     columns = guess(row.cells)
     known = len(set(columns) - {Holds.NOTHING})
     return not lack(columns), known, sum(map(bool, row.cells)) > 1
+
+
+def _merit_among_grids(headings: Row) -> tuple[int, ...]:
+    """Cut at the wrong separator, a row further down can look like headings too."""
+    is_usable, *rest = _merit(headings)
+    return is_usable, *rest, -headings.number if is_usable else 0, len(headings.cells)
 
 
 def _below(headings: Row, grid: Grid) -> Iterator[Row]:

@@ -7,9 +7,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.assistants import assistant_named
 from reviewer.intake.formats import READERS, reader_for
-from reviewer.intake.importing import Result, import_answers
-
-ALWAYS_COUNTED = (Result.QUEUED, Result.BLOCKED, Result.DUPLICATE, Result.UNREADABLE)
+from reviewer.intake.importing import ALWAYS_COUNTED, Result, import_answers
 
 
 class Command(BaseCommand):
