@@ -38,7 +38,8 @@ class Network:
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """How likely it is that the first text of each pair entails the second."""
         with self._turn:
-            encoded = [self._tokenizer(*pair, split_special_tokens=True) for pair in pairs]
+            # A document's own "[SEP]" stays text.
+            encoded = [self._tokenizer(*x, split_special_tokens=True, verbose=False) for x in pairs]
             lengths = [len(each["input_ids"]) for each in encoded]
             if max(lengths, default=0) > self._most_tokens:
                 raise TooLong
