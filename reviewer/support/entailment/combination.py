@@ -11,7 +11,7 @@ from reviewer.support.entailment.premises import lines_of, premise_for
 from reviewer.support.result import CITED, Passage
 
 # Of a logistic regression. `python -m tests.benchmarks entailment` fits them again and prints them.
-WEIGHTS = {"bias": 0.2, "entailment": 0.18, "wording": 0.67, "weak_finding": -0.83}
+WEIGHTS = {"bias": 0.19, "entailment": 0.17, "wording": 0.67, "weak_finding": -0.78}
 
 SHORT_CITATION = 400  # Characters: a sentence or two.
 STRONG = 0.7  # What a finding needs to settle the verdict on a longer citation.
