@@ -180,10 +180,15 @@ class Slot(models.Model):
 
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="slots")
     lane = models.CharField(max_length=10, choices=Lane)
-    # Copied here, so that finding and filtering the next claim needs no join.
-    answer = models.ForeignKey(Answer, models.PROTECT, related_name="slots")
-    audience = models.ForeignKey(Audience, models.PROTECT, related_name="+", db_index=False)
-    assistant = models.ForeignKey(Assistant, models.PROTECT, related_name="+", db_index=False)
+    # Copied here, so that finding and filtering the next claim needs no join. The originals
+    # have the constraints, and `verify` checks the copies.
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="slots", db_constraint=False)
+    audience = models.ForeignKey(
+        Audience, models.PROTECT, related_name="+", db_index=False, db_constraint=False
+    )
+    assistant = models.ForeignKey(
+        Assistant, models.PROTECT, related_name="+", db_index=False, db_constraint=False
+    )
     kind = models.CharField(max_length=20)
     decided_by = models.JSONField(help_text="The claim's standing decisions, keyed by person.")
     assignee = models.ForeignKey(

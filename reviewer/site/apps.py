@@ -9,6 +9,6 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         # A batch's rows all live until its end. Looking for garbage among them took a third of it.
-        gc.set_threshold(50_000, 10, 10)
+        gc.set_threshold(200_000, 10, 10)
         if settings.REDIS_URL:
             import reviewer.site.celery  # noqa: F401 - slow to import, and only Redis needs it.

@@ -456,6 +456,7 @@ class Migration(migrations.Migration):
                 (
                     "answer",
                     models.ForeignKey(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="slots",
                         to="answers.answer",
@@ -474,6 +475,7 @@ class Migration(migrations.Migration):
                 (
                     "assistant",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
@@ -483,6 +485,7 @@ class Migration(migrations.Migration):
                 (
                     "audience",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
