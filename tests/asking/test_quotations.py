@@ -38,6 +38,12 @@ def ask(sender, question, **fields):
     return expect(201, sender.post("/ask", {"question": question, **fields}))
 
 
+def test_words_that_a_document_repeats_are_quoted_once(helpdesk):
+    rule, other = "Kayaks are stored in the boathouse.", "The kitchen is cleaned on Fridays."
+    workspace.document("boats", "\n\n".join(["# Boats", other, rule, other, rule, other]))
+    assert len(ask(helpdesk, "Where are kayaks stored?")["claims"]) == 1
+
+
 def test_the_rule_is_quoted_with_its_exception_and_goes_to_review(helpdesk, reviewer):
     answer = ask(helpdesk, FLIGHTS)
     (claim,) = answer["claims"]

@@ -1,7 +1,7 @@
 """Answering with no model: the passages that fit the question, word for word."""
 
 from collections.abc import Sequence
-from itertools import groupby, islice
+from itertools import groupby
 
 from reviewer.accounts.models import Declines
 from reviewer.answers.inputs import MOST_CITATIONS, CitationIn
@@ -25,10 +25,13 @@ NOT_WHOLE = "A quoted passage has more items, definitions or related clauses. Op
 
 
 def best_fitting(question: Question, passages: Sequence[Passage], declines: str) -> list[Passage]:
-    """In the order of search."""
+    """In the order of search, and words that a document repeats only once."""
     least = LEAST_FIT[Declines(declines)]
     fitting = (each for each in passages if question.fit(_wording(each)) >= least)
-    return list(islice(filter(_is_quotable, fitting), MOST_QUOTED))
+    quoted: dict[tuple[str, str], Passage] = {}
+    for passage in filter(_is_quotable, fitting):
+        quoted.setdefault((passage.document.key, _quoted(passage)), passage)
+    return list(quoted.values())[:MOST_QUOTED]
 
 
 def quotation(passage: Passage) -> ClaimIn:
