@@ -9,7 +9,7 @@ import orjson
 from django.conf import settings
 
 from reviewer.intake.inputs import AnswerIn
-from reviewer.intake.vendors.exchanges import vendor_of
+from reviewer.intake.vendors.exchanges import read_exchange, vendor_of
 from reviewer.refusals import Invalid
 from reviewer.schemas import parse
 
@@ -23,6 +23,12 @@ def read_answer(sent: object) -> AnswerIn:
         if vendor := vendor_of(sent):
             raise Invalid(f"It looks like the format {vendor}: use --format {vendor}.") from None
         raise
+
+
+def read_as_it_looks(sent: object) -> AnswerIn:
+    """For where a preview shows what comes of the guess."""
+    vendor = vendor_of(sent)
+    return read_exchange(vendor, sent) if vendor else read_answer(sent)
 
 
 def read_jsonl(

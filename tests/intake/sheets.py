@@ -26,13 +26,15 @@ def as_csv(rows, separator=",", encoding="utf-8", newline="\r\n"):
     return text.getvalue().encode(encoding)
 
 
-def as_xlsx(rows=None, **worksheets):
+def as_xlsx(rows=None, merged=(), **worksheets):
     book, file = Workbook(), BytesIO()
     book.remove(book.active)
     for title, its_rows in (worksheets or {"Sheet1": rows}).items():
         sheet = book.create_sheet(title)
         for row in its_rows:
             sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
     book.save(file)
     return file.getvalue()
 

@@ -180,6 +180,13 @@ def test_a_file_goes_when_discarded_or_abandoned(lead, helpdesk, is_abandoned):
     assert not (kept.exists() or Import.objects.exists() or Answer.objects.exists())
 
 
+def test_an_uploaded_vendors_response_needs_no_format(lead, helpdesk):
+    response = {"type": "message", "content": [{"type": "text", "text": "Fares are free."}]}
+    path = upload(lead, json.dumps(response).encode(), "reply.json")
+    assert expect(200, lead.post(f"{path}/preview", {"format": "jsonl"}))["new"] == 0
+    assert finish(lead, path, even_if_blocked=True) == [(1, "blocked")]
+
+
 def test_a_pasted_answer_gets_a_new_observing_assistant(lead, travel):
     typed = {"question": "Why?", "answer": "Fares are free [2].", "name": "Bot"}
     typed["passages"] = f"Something else.\r\n\r\n{FARE_RULE}"

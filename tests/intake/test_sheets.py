@@ -4,7 +4,7 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from reviewer.intake.sheets import grids
@@ -49,6 +49,24 @@ SAVED = {
 }
 
 
+def test_a_cell_merged_down_a_column_holds_for_each_of_its_rows():
+    rows = [["Question", "Answer", "Date", "Source doc"], ["A?", ONE, "2026-03-01", "a.pdf"]]
+    rows += [["B?", TWO], [None, ONE], ["C?", ONE]]
+    answers = read(as_xlsx(rows, merged=["C2:C4", "D2:D3", "A3:A4"])).values()
+    assert [(x.question, bool(x.answered_at), *cited(x).values()) for x in answers] == [
+        ("A?", True, [("a.pdf", None)]),
+        ("B?", True, [("a.pdf", None)]),
+        ("B?", True, []),
+        ("C?", False, []),
+    ]
+
+
+def test_claims_under_a_merged_question_stay_one_answer_and_share_merged_evidence():
+    rows = [["Question", "Date", "Claim", "Context"], ["A?", "2026-03-01", ONE, FARE_RULE]]
+    (answer,) = read(as_xlsx([*rows, [None, None, TWO]], merged=["A2:A3", "D2:D3"])).values()
+    assert cited(answer) == {ONE: [FARE_RULE], TWO: [FARE_RULE]}
+
+
 @pytest.mark.parametrize("way", SAVED)
 def test_a_sheet_gives_the_same_answers_however_it_was_saved(way):
     answers = list(read(SAVED[way]).values())
@@ -61,6 +79,7 @@ def test_a_sheet_gives_the_same_answers_however_it_was_saved(way):
     st.sampled_from(",;\t|"),
     st.sampled_from(["utf-8", "utf-16", "utf-8-sig"]),
 )
+@example([";a;"], ",", "utf-8")
 def test_any_question_comes_through_in_its_row(texts, separator, encoding):
     questions = {row: f"Q{text}?" for row, text in enumerate(texts, 2)}
     sheet = as_csv([HEAD[:2], *([x, ONE] for x in questions.values())], separator, encoding)

@@ -41,8 +41,10 @@ _HEADINGS = {
     "retrieved passage, source passage, cited passage, passage text, chunk, retrieved chunk, "
     "source text, retrieved text, snippet, excerpt, source excerpt, kontext, contexte, contexto",
     Holds.SOURCE: "source, citation, cited source, evidence, references, source document, "
+    "source doc, source used, source cited, cited document, supporting evidence, "
     "retrieved document, quelle, quellen, fuente, fonte, bron",
     Holds.DOCUMENT: "document, document name, document title, document key, doc, doc name, "
+    "policy name, policy document, document cited, "
     "source name, source title, source file, file, file name, policy, dokument, documento",
     Holds.QUOTE: "quote, quotation, exact quote, supporting quote, source quote, cited text, zitat",
     Holds.URL: "url, source url, document url, citation url, link, source link",

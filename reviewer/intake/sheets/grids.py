@@ -18,6 +18,7 @@ from zipfile import ZipFile
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
+from reviewer.intake.sheets.merges import Merges
 from reviewer.refusals import Invalid, Refusal, TooLarge
 from spans.extraction.decoding import decode
 from spans.extraction.result import Unreadable
@@ -41,6 +42,7 @@ class Row(NamedTuple):
     number: int
     cells: list[str]
     fault: str = ""
+    merged: tuple[tuple[int, str], ...] = ()  # Cells that reach down into it, by their places.
 
 
 class Grid(NamedTuple):
@@ -134,16 +136,20 @@ def _worksheets(file: BufferedReader) -> list[Grid]:
     shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     if not 0 < len(shown) <= MOST_WORKSHEETS:
         raise Invalid(f"A workbook must have 1 to {MOST_WORKSHEETS} worksheets that are shown.")
-    return [Grid(partial(_worksheet_rows, sheet), sheet.title) for sheet in shown]
+    return [Grid(partial(_worksheet_rows, sheet, Merges(sheet)), sheet.title) for sheet in shown]
 
 
-def _worksheet_rows(sheet: Any) -> Iterator[Row]:
+def _worksheet_rows(sheet: Any, merges: Merges) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs state them wrongly, which would hide rows.
+    reaching: dict[int, tuple[int, str]] = {}
     with _opening():
         rows = sheet.iter_rows(values_only=True)
         for number, values in zip(range(1, LAST_ROW + 1), rows, strict=False):
             cells = (unescape(x) if isinstance(x, str) else x for x in values[:MOST_COLUMNS])
-            yield Row(number, list(map(_as_text, cells)))
+            texts = list(map(_as_text, cells))
+            above = reaching.items() if any(texts) else ()
+            yield Row(number, texts, merged=tuple((at, x) for at, (to, x) in above if number <= to))
+            reaching |= merges.begun_in(number, texts)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from itertools import islice
 from reviewer.accounts.actors import readable_documents
 from reviewer.accounts.models import Assistant
 from reviewer.intake.formats import reader_for
+from reviewer.intake.jsonl import read_as_it_looks, read_jsonl
 from reviewer.intake.models import Import
 from reviewer.intake.sheets.reading import Lines, read_sheet, read_table
 from reviewer.intake.sheets.records import gathered
@@ -21,7 +22,7 @@ MOST_ROWS = 100_000
 
 
 class Plan(Layout):
-    """Without `format`, that which the file's name suggests."""
+    """Without `format`, that which the file's name and contents suggest."""
 
     format: Name | None = None
 
@@ -37,6 +38,8 @@ class OpenFile:
         if self.table:
             return read_table(self.table, readable_documents(assistant), most_rows)
         self.file.seek(0)
+        if not self.plan.format:
+            return islice(read_jsonl(self.file, read_as_it_looks), most_rows)
         return islice(reader_for(self.filename, self.plan.format)(self.file), most_rows)
 
     def count_answers(self, assistant: Assistant) -> int:

@@ -11,6 +11,7 @@ from reviewer.intake.sheets.tables import Table
 
 _SAID = (Holds.QUESTION, Holds.ANSWER, Holds.CLAIM)
 _OCCASION = (Holds.QUESTION, Holds.ANSWER, Holds.DATE, Holds.MODEL, Holds.REQUESTER)
+_BEGINNING = (Holds.QUESTION, Holds.ANSWER, Holds.ID)
 _IDS = (Holds.ID, Holds.REQUESTER)
 _AS_FLOAT = re.compile(r"^(\d+)\.0$")  # As pandas writes a column of numbers that has a gap.
 _FORMULA_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
@@ -47,8 +48,8 @@ def gathered(table: Table, most_rows: int | None = None) -> Iterator[list[Record
 
 
 def _record(table: Table, row: Row) -> Record:
-    record = Record(row.number, row.fault)
-    for column, cell in zip(table.columns, row.cells, strict=False):
+    record, cells = Record(row.number, row.fault), _unmerged(table, row)
+    for column, cell in zip(table.columns, cells, strict=False):
         if column.holds == Holds.NOTHING:
             continue
         if column.holds not in _SAID and cell.lower() in _NO_VALUE:
@@ -62,9 +63,22 @@ def _record(table: Table, row: Row) -> Record:
         elif cell:
             record.values[column.holds] = cell
     # A row may stop short of its last empty cells.
-    missing = table.columns[len(row.cells) :]
+    missing = table.columns[len(cells) :]
     record.evidence += [(column.holds, "") for column in missing if column.holds in EVIDENCE]
     return record
+
+
+def _unmerged(table: Table, row: Row) -> list[str]:
+    """A row that continues the answer above takes only evidence from cells merged into it."""
+    if not row.merged:
+        return row.cells
+    holds = [column.holds for column in table.columns]
+    cells = row.cells + [""] * (len(holds) - len(row.cells))
+    begins = any(cell and each in _BEGINNING for each, cell in zip(holds, cells, strict=False))
+    for at, text in row.merged:
+        if at < len(holds) and (begins or holds[at] in EVIDENCE):
+            cells[at] = cells[at] or text
+    return cells
 
 
 def _keyed(records: Iterable[Record]) -> Iterator[tuple[object, Record]]:

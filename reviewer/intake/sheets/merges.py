@@ -1,0 +1,40 @@
+"""Cells merged down a column. A workbook keeps their value in the first row alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from openpyxl.utils import column_index_from_string
+
+MOST_MERGES = 500_000
+
+_MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
+_LONGEST_MERGE = 40
+
+
+class Merges:
+    def __init__(self, sheet: Any) -> None:
+        self._sheet = sheet
+
+    def begun_in(self, row: int, cells: Sequence[str]) -> dict[int, tuple[int, str]]:
+        """The last row and the text of each, by its column's place."""
+        begun = self._by_first_row.get(row, {})
+        return {at: (last, cells[at]) for at, last in begun.items() if at < len(cells)}
+
+    @cached_property
+    def _by_first_row(self) -> dict[int, dict[int, int]]:
+        merges: dict[int, dict[int, int]] = {}
+        for letters, first, last in islice(self._ranges(), MOST_MERGES):
+            at = column_index_from_string(letters.decode()) - 1
+            merges.setdefault(int(first), {})[at] = int(last)
+        return merges
+
+    def _ranges(self) -> Iterator[tuple[bytes, bytes, bytes]]:
+        # They are listed after the rows, and openpyxl leaves them out when it streams a sheet.
+        with self._sheet._get_source() as xml:
+            text = b""
+            while more := xml.read(2**20):
+                text = text[-_LONGEST_MERGE:] + more
+                yield from _MERGE.findall(text)
