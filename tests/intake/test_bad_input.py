@@ -148,3 +148,10 @@ def test_numbers_are_read_as_the_ids_that_they_spell(helpdesk):
     sources = [{"id": 1, "text": FARE_RULE}]
     stored = helpdesk.submit(claim("Fly.", {"source": 1}), sources=sources, external_id=17)
     assert (stored["external_id"], citation_of(stored)["quote"]) == ("17", FARE_RULE)
+
+
+def test_markers_that_name_sources_without_end_are_refused(helpdesk):
+    body = {"question": "Why?", "text": "So[1-50]" * 25_000}
+    assert "more than 10,000 times" in expect(422, helpdesk.post("/answers", body))["detail"]
+    (result,) = expect(200, helpdesk.post("/answers/batch", {"answers": [body]}))["results"]
+    assert result["status"] == 422

@@ -293,3 +293,9 @@ def test_a_file_is_not_read_again_without_end(monkeypatch):
 
 def test_a_question_that_looks_like_headings_is_not_taken_for_them():
     assert only("Question,Answer", ["Q;a;?", ONE]).question == "Q;a;?"
+
+
+@pytest.mark.parametrize("heading", ["Answer", "Claim"])
+def test_too_long_a_text_is_refused_before_its_markers_are_read(heading):
+    answers = read([["Question", heading], ["Why?", "So[1-50]" * 100_000]])
+    assert "limit of 200,000 characters" in str(answers[2])

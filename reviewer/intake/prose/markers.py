@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reviewer.answers.inputs import MOST_CITATIONS, CitationIn
+from reviewer.refusals import Invalid
+
+MOST_NAMED = 10_000  # Each [1-50] names fifty, so a short text can name very many.
 
 _CODE = r"(?P<code>```[\s\S]*?(?:```|\Z)|`[^`\n]+`)"
 _MARKER = re.compile(
@@ -43,6 +46,8 @@ def find_markers(text: str, source_ids: Sequence[str]) -> list[Mark]:
             earlier += names
             names = earlier
         runs.append((start, end, names))
+    if sum(len(set(names)) for _, _, names in runs) > MOST_NAMED:
+        raise Invalid(f"The text's markers name sources more than {MOST_NAMED:,} times.")
     return [
         Mark(*_widened(text, start, end), [CitationIn(source=x) for x in dict.fromkeys(names)])
         for start, end, names in runs

@@ -10,7 +10,7 @@ import orjson
 from pydantic import model_serializer
 
 from reviewer.answers.inputs import MOST_CITATIONS
-from reviewer.intake.inputs import AnswerIn, has_claims
+from reviewer.intake.inputs import LONGEST_TEXT, AnswerIn, has_claims
 from reviewer.intake.prose.markers import find_markers
 from reviewer.intake.sheets.columns import Holds
 from reviewer.intake.sheets.documents import Catalogue
@@ -47,6 +47,8 @@ def answer_of(rows: Sequence[Record], order: DateOrder | None, catalogue: Catalo
     for holds in (Holds.QUESTION, Holds.ANSWER):
         if any(row[holds] not in ("", first[holds]) for row in rows):
             raise Invalid(f"Rows with this id have different {holds}s.")
+    if any(len(row[holds]) > LONGEST_TEXT for row in rows for holds in (Holds.ANSWER, Holds.CLAIM)):
+        raise Invalid(f"The answer is longer than the limit of {LONGEST_TEXT:,} characters.")
     if _ROUNDED.fullmatch(first[Holds.ID]):
         raise Invalid(f"The id was rounded to {first[Holds.ID]}. Format its column as text.")
 
