@@ -9,6 +9,8 @@ from reviewer.accounts.models import Assistant, Person
 class Import(models.Model):
     """A file of answers on its way in. Only its uploader sees it, and the ledger never does."""
 
+    PASTED = "Pasted answer.csv"
+
     class Status(models.TextChoices):
         WAITING = "waiting", "Not imported yet"
         RUNNING = "running", "Importing"
@@ -24,6 +26,14 @@ class Import(models.Model):
     plan = models.JSONField(default=dict, help_text="How it is read, once it has been started.")
     total = models.PositiveIntegerField(null=True, help_text="Its answers, once counted.")
     error = models.TextField(blank=True, help_text="Why it stopped.")
+
+    @property
+    def is_pasted(self) -> bool:
+        return self.filename == self.PASTED
+
+    @property
+    def name(self) -> str:
+        return "Pasted answer" if self.is_pasted else self.filename
 
 
 class ImportedRow(models.Model):

@@ -187,6 +187,16 @@ def test_an_uploaded_vendors_response_needs_no_format(lead, helpdesk):
     assert finish(lead, path, even_if_blocked=True) == [(1, "blocked")]
 
 
+def test_the_preview_says_when_no_column_holds_sources_and_when_nothing_is_new(lead, helpdesk):
+    def preview(rows):
+        return lead.pages.get(upload(lead, as_csv(rows)).replace("imports", "import") + "/").text
+
+    assert "No column is set to hold sources" in preview(UNCITED)
+    assert "No column is set" not in (page := preview(ROWS)) and "nothing new" not in page
+    finish(lead, upload(lead, as_csv(ROWS)))
+    assert "nothing new to import" in preview(ROWS)
+
+
 def test_a_pasted_answer_gets_a_new_observing_assistant(lead, travel):
     typed = {"question": "Why?", "answer": "Fares are free [2].", "name": "Bot"}
     typed["passages"] = f"Something else.\r\n\r\n{FARE_RULE}"
@@ -194,6 +204,7 @@ def test_a_pasted_answer_gets_a_new_observing_assistant(lead, travel):
     refused = lead.pages.post("/import/?paste", typed | {"passages": '["cut sh'}).text
     assert "Fares are free" in refused and "JSON list" in refused
     page = lead.pages.post("/import/?paste", typed).url
+    assert "What each column holds" not in lead.pages.get(page).text
     preview = lead.pages.get(page).context["preview"]
     assert [each.quote for each in preview.shown[0].claims[0].citations] == [FARE_RULE]
     lead.pages.post(page, {"start": ""})

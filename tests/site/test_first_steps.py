@@ -2,6 +2,7 @@ import pytest
 
 from reviewer.accounts.models import Person
 from reviewer.jobs import outbox
+from reviewer.library.models import StagedFile
 from tests import workspace
 
 
@@ -33,6 +34,13 @@ def test_home_leads_to_the_steps_until_each_is_really_done(first):
     assert Person.objects.get(username="Ada").roles == ["reviewer"]
     assert (home(first), done(first)) == ("/review/", [True, True, True])
     assert "already called" in first.pages.post("/start/", {"name": "ada"}).text
+
+
+def test_files_that_were_uploaded_and_not_published_are_pointed_out(first):
+    assert "not in the library" not in first.pages.get("/start/").text
+    for status in ("ready", "failed", "published"):
+        StagedFile.objects.create(owner=Person.objects.get(), size=1, status=status)
+    assert "1 file is uploaded, but not in the library" in first.pages.get("/start/").text
 
 
 def test_the_steps_can_be_dismissed_and_still_opened(first):

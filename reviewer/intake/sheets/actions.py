@@ -76,7 +76,7 @@ def paste_answer(
         if isinstance(read, Invalid):
             raise read  # Now, while what was typed is still in its form.
     file = BytesIO(data)
-    return upload_answers(actor=actor, assistant=assistant, filename="Pasted answer.csv", file=file)
+    return upload_answers(actor=actor, assistant=assistant, filename=Import.PASTED, file=file)
 
 
 def start_import(

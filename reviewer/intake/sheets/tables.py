@@ -73,6 +73,10 @@ class Table:
     def has_dates(self) -> bool:
         return self.has(Holds.DATE)
 
+    @property
+    def has_evidence(self) -> bool:
+        return any(map(self.has, EVIDENCE))
+
     def has(self, holds: Holds) -> bool:
         return any(column.holds == holds for column in self.columns)
 

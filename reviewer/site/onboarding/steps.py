@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from reviewer.accounts.actors import Permission, may, readable_documents, require
 from reviewer.accounts.models import Person
 from reviewer.answers.access import visible_answers
+from reviewer.library.models import StagedFile
 from reviewer.site.models import DismissedFirstSteps
 from spans.models import Version
 
@@ -32,6 +33,11 @@ def steps_of(person: Person) -> Steps:
         has_answers=visible_answers(person).exists(),
         has_reviewers=any(may(each, Permission.REVIEW) for each in others.iterator()),
     )
+
+
+def unpublished_files(person: Person) -> int:
+    waiting = (StagedFile.Status.READING, StagedFile.Status.READY)
+    return StagedFile.objects.filter(owner=person, status__in=waiting).count()
 
 
 def is_getting_started(person: Person) -> bool:

@@ -7,7 +7,12 @@ from reviewer.accounts.administration.actions import invite
 from reviewer.accounts.administration.forms import NameForm
 from reviewer.accounts.forms import refusals_shown_on
 from reviewer.accounts.models import Role
-from reviewer.site.onboarding.steps import dismiss_steps, is_getting_started, steps_of
+from reviewer.site.onboarding.steps import (
+    dismiss_steps,
+    is_getting_started,
+    steps_of,
+    unpublished_files,
+)
 
 # Lets other pages link back here, at no cost in queries.
 IS_GETTING_STARTED = "is_getting_started"
@@ -23,6 +28,7 @@ def start(request: SignedInRequest) -> HttpResponse:
             form, steps = NameForm(), steps_of(request.user)
     request.session[IS_GETTING_STARTED] = is_getting_started(request.user)
     context = {"steps": steps, "form": form, "invited": invited, "link": link}
+    context["unpublished"] = unpublished_files(request.user)
     return render(request, "onboarding/start.html", context)
 
 
