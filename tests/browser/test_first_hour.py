@@ -73,6 +73,7 @@ def test_from_an_empty_installation_to_a_decided_claim(window):
     page.get_by_label("New password:").fill("another invented phrase")
     page.get_by_label("New password confirmation").fill("another invented phrase")
     page.get_by_role("button", name="Save password").click()
+    page.wait_for_url("**/review/")  # The keys work once its scripts have loaded.
     desk = Desk(page)
     expect(desk.marks).to_have_text(RECEIPTS)
     desk.settle().press("a")
