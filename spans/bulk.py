@@ -1,8 +1,8 @@
-"""Inserting many rows. `bulk_create` takes far longer to build its SQL than that takes to run."""
+"""Writing many rows. The ORM takes far longer to build its SQL than that takes to run."""
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -32,6 +32,18 @@ def insert(rows: Iterable[Model]) -> None:
                 marks = ", ".join(["%s"] * len(fields))
                 sql = f"INSERT INTO {table} VALUES ({marks})"
                 cursor.executemany(sql, list(_values(fields, its_rows)))
+
+
+def update(rows: Sequence[Model], columns: Collection[str]) -> None:
+    """Of one model, by primary key."""
+    if not rows:
+        return
+    meta, quoted = rows[0]._meta, connection.ops.quote_name
+    fields = [field for field in meta.fields if field.attname in columns and field is not meta.pk]
+    *changes, which = (f"{quoted(str(field.column))} = %s" for field in (*fields, meta.pk))
+    sql = f"UPDATE {quoted(meta.db_table)} SET {', '.join(changes)} WHERE {which}"
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, list(_values([*fields, meta.pk], rows)))
 
 
 def _values(fields: Sequence[Field[Any, Any]], rows: Iterable[Model]) -> Iterator[list[Any]]:

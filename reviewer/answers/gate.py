@@ -16,6 +16,7 @@ from spans.freshness import alignment_of
 from spans.lines import Range
 from spans.models import Document, Version
 from spans.quotes import Haystack, choose
+from spans.search.probes import is_telling
 from spans.texts import VersionText, version_text
 from spans.timeline import Timeline
 
@@ -70,7 +71,7 @@ class Gate:
             keys=[*named_keys, *(each.document for each in citations if each.document)],
             span_ids=[each.span for each in citations if each.span],
         )
-        self._matches: dict[UUID, Match | None] = {}
+        self._matches: dict[tuple[UUID, str], Match | None] = {}
 
     def check(self, given: CitationIn, claim_id: UUID, occasion: Occasion) -> Citation:
         """The steps fill in the citation as far as they get, so a violation keeps its context."""
@@ -125,6 +126,11 @@ class Gate:
 
         match = self._match(citation, source, occasion)
         quoted = _narrow(source.text, given)
+        words = source.text[slice(*quoted)] if quoted else ""
+        # One line added to a copy of a document must not hide that its quote is superseded.
+        if match is None and is_telling(words) and (match := self._find(citation, words, occasion)):
+            citation.other_places = match.other_places
+            return self._place(citation, match.version, match.range, Precision.SPAN, occasion)
         if match is None:
             citation.start, citation.end = quoted or (0, len(source.text))
             citation.quote = source.text[citation.start : citation.end]
@@ -143,11 +149,13 @@ class Gate:
             if match := _match_among(named, source.text):
                 return match
             raise Violated(Violation.QUOTE_MISMATCH, "The passage is not in the document.")
-        if source.id not in self._matches:
-            self._matches[source.id] = _match_among(
-                self._candidates(source.text, occasion), source.text
-            )
-        if match := self._matches[source.id]:
+        return self._find(citation, source.text, occasion)
+
+    def _find(self, citation: Citation, passage: str, occasion: Occasion) -> Match | None:
+        key = occasion.answer.id, passage
+        if key not in self._matches:
+            self._matches[key] = _match_among(self._candidates(passage, occasion), passage)
+        if match := self._matches[key]:
             citation.document_id = match.version.document_id
         return match
 

@@ -200,8 +200,8 @@ class Derived(models.Model):
         return row
 
     @property
-    def has_changed(self) -> bool:
-        return not self.saved or any(getattr(self, x) != was for x, was in self.saved.items())
+    def changed_columns(self) -> list[str]:
+        return [name for name, was in self.saved.items() if getattr(self, name) != was]
 
     def mark_saved(self) -> None:
         self.saved = {each.attname: getattr(self, each.attname) for each in self._meta.fields}

@@ -80,8 +80,5 @@ class SlotChanges:
     def save(self) -> None:
         if self.dropped:
             Slot.objects.filter(pk__in=self.dropped).delete()
-        # An upsert: `bulk_update` writes a CASE for each column, and is ten times slower.
-        Slot.objects.bulk_create(
-            self.altered, update_conflicts=True, update_fields=COPIED, unique_fields=["id"]
-        )
+        bulk.update(self.altered, COPIED)
         bulk.insert(self.added)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from reviewer.accounts.actors import OPERATOR, Actor
 from reviewer.answers.dossier import Dossier
-from reviewer.answers.models import Answer, AnswerState, ClaimState
+from reviewer.answers.models import Answer, Derived
 from reviewer.answers.status import answer_status
 from reviewer.ledger import chain
 from reviewer.review.checkpoints import save_checkpoints, take_checkpoints
@@ -36,8 +36,8 @@ def restate(
             slots.plan(present, list(owed))
     checkpoints = take_checkpoints(docket.dossiers, facts or {})
 
-    _save(AnswerState, [dossier.answer.state for dossier in docket.dossiers])
-    _save(ClaimState, [e.claim.standing for dossier in docket.dossiers for e in dossier.entries])
+    _save([dossier.answer.state for dossier in docket.dossiers])
+    _save([e.claim.standing for dossier in docket.dossiers for e in dossier.entries])
     slots.save()
     chain.record_all(actor, {**(facts or {}), **save_checkpoints(checkpoints)})
 
@@ -88,14 +88,9 @@ def _outdated(dossier: Dossier) -> dict[str, str]:
     return outdated
 
 
-def _save(model: type[AnswerState | ClaimState], rows: Sequence[AnswerState | ClaimState]) -> None:
-    changed = [row for row in rows if row.has_changed]
-    bulk.insert(row for row in changed if not row.saved)
-    model._default_manager.bulk_create(
-        [row for row in changed if row.saved],  # type: ignore[misc]
-        update_conflicts=True,
-        update_fields=[each.name for each in model._meta.fields if not each.primary_key],
-        unique_fields=[model._meta.pk.name],
-    )
-    for row in changed:
+def _save(rows: Sequence[Derived]) -> None:
+    changes = [(row, columns) for row in rows if row.saved and (columns := row.changed_columns)]
+    bulk.update([row for row, _ in changes], {name for _, names in changes for name in names})
+    bulk.insert(row for row in rows if not row.saved)
+    for row in rows:
         row.mark_saved()

@@ -20,6 +20,7 @@ from spans.terms import terms
 
 PROBES, PROBE_TERMS = 5, 6
 FEWEST_TELLING_TERMS = 3  # Fewer are found anywhere by chance, so they must be a whole span.
+FEWEST_QUOTED_TERMS = 5
 MARKS_AT_ONCE = 10_000
 
 Holders = dict[UUID, int]  # Versions, in force or not, each with its document.
@@ -47,6 +48,11 @@ def versions_that_may_hold(
         else _holding_short(plain, documents)
         for passage, (plain, marks) in read.items()
     }
+
+
+def is_telling(quote: str) -> bool:
+    """Whether a document that holds these words is likely to be where they came from."""
+    return len(terms(quote)) >= FEWEST_QUOTED_TERMS
 
 
 def marks_of_passage(passage: str) -> set[int]:

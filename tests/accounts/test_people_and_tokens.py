@@ -32,13 +32,13 @@ def works(token):
 @pytest.mark.parametrize(
     ("role", "allowed"),
     [
-        ("reader", ""),
-        ("reviewer", "READ_ANSWERS REVIEW"),
+        ("reader", "ASK"),
+        ("reviewer", "ASK READ_ANSWERS REVIEW"),
         ("librarian", "MANAGE_SOURCES"),
         (
             "lead",
             "READ_ANSWERS REVIEW MANAGE_SOURCES RULE RUN_QUEUE SIGN_OFF AUDIT SEE_RESULTS "
-            "MANAGE_ASSISTANTS",
+            "MANAGE_ASSISTANTS ASK",
         ),
         ("auditor", "READ_ANSWERS AUDIT"),
         ("admin", "ADMINISTER"),
@@ -129,6 +129,8 @@ def test_an_assistant_starts_enforcing_at_standard_risk_for_everyone():
         "sample_percent": 10,
         "review_hours": None,
         "lifetime_days": None,
+        "open_to_asking": False,
+        "declines": "sometimes",
     }
 
 

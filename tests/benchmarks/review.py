@@ -10,20 +10,22 @@ from django.conf import settings
 from reviewer.accounts.actors import OPERATOR
 from reviewer.intake.importing import import_answers
 from reviewer.intake.inputs import AnswerIn
-from reviewer.ledger.models import Event
-from reviewer.ledger.verification import verify
+from reviewer.jobs import outbox
 from tests import workspace
 from tests.benchmarks.invented import Writer
 from tests.benchmarks.timing import Stopwatch, rate, server
 
 GROUPS = [f"team-{number}" for number in range(20)]
 DOCUMENTS, CLAIMS_EACH, DECISIONS, WARM_UP = 200, 5, 600, 50
+CHECKED_BATCHES = 30  # More claims than are decided, also by one who may read little.
 CSRF = "a" * 32
 
 
 def run(options):
     writer = Writer(seed=1)
     library, sender = fill(writer, options.claims)
+    for job_id in outbox.due_job_ids()[:CHECKED_BATCHES]:  # As a worker would have by now.
+        outbox.run(job_id)
     wide = workspace.person("wide", "lead", groups=["compliance", *GROUPS])
     narrow = workspace.person("narrow", "reviewer", groups=["compliance", GROUPS[-1]])
     with server() as port:
@@ -37,8 +39,6 @@ def run(options):
             fetch(signed_in(port, wide), path)
         for path in ("/api/v1/answers", "/api/v1/telemetry", "/api/v1/cases/export"):
             fetch(with_token(port, wide), path)
-    with rate("Verify", Event.objects.count(), "events"):
-        verify()
 
 
 def fill(writer, claims):

@@ -78,7 +78,7 @@ def test_a_source_revised_meanwhile_is_a_conflict_that_keeps_the_typing(desk):
     workspace.document("travel", workspace.TRAVEL.replace("$500", "$300"))
     desk.press("Enter")
     desk.expect_not_saved("The source changed")
-    expect(desk.page.locator("#exhibits")).to_contain_text("Version 2 is in force")
+    expect(desk.page.locator("#exhibits")).to_contain_text("Passage edited")
     assert decided() == []
 
     desk.type(" $300.\n")

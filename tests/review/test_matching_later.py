@@ -123,3 +123,20 @@ def test_a_rule_about_the_document_raises_the_risk(travel):
     answer = send(sender)
     workspace.document("parking", PARKING)
     assert (answer["risk"], sender.answer(answer)["risk"]) == ("standard", "high")
+
+
+@pytest.mark.parametrize("is_there_already", [True, False])
+def test_a_quote_is_recognised_in_a_copy_of_its_document_that_differs(helpdesk, is_there_already):
+    def upload():
+        workspace.document("parking", PARKING)
+        workspace.document("parking", PARKING.replace("$40", "$55"))
+
+    if is_there_already:
+        upload()
+    copy = {"id": "1", "text": f"{PARKING}\nExported from the wiki."}
+    sent = helpdesk.send(claim("It is $40.", {"source": "1", "quote": PASSAGE}), sources=[copy])
+    if not is_there_already:
+        outbox.run_due()
+        upload()
+    answer = expect(422, sent)["answer"] if is_there_already else expect(201, sent)
+    assert place(helpdesk, answer) == ("parking", 1, "edited", PASSAGE)

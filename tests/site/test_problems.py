@@ -1,4 +1,4 @@
-import re
+from collections import defaultdict
 
 import pytest
 from django.test import Client
@@ -25,11 +25,16 @@ def post_raw(caller, body, content_type="application/json", path="/api/v1/answer
     return caller.api.generic("POST", path, body, content_type)
 
 
+def any_ids(operation):
+    parameters = operation["parameters"]
+    return {each["name"]: ANY_ID for each in parameters if each["schema"].get("format") == "uuid"}
+
+
 def test_no_api_route_answers_without_a_valid_token(lead):
     operations = [
-        (method, re.sub(r"{\w+}", "1", re.sub(r"{\w*id}", ANY_ID, path)))
+        (method, path.format_map(defaultdict(lambda: 1, any_ids(operation))))
         for path, methods in api.get_openapi_schema()["paths"].items()
-        for method in methods
+        for method, operation in methods.items()
     ]
     assert ("post", "/api/v1/answers") in operations
     forged = Client(headers={"Authorization": f"Bearer {lead.token}x"})

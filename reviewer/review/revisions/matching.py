@@ -26,7 +26,7 @@ from reviewer.review.risk import heed_new_evidence
 from reviewer.review.state import restate
 from spans import bulk
 from spans.models import Document, Extraction, Span, Version
-from spans.search.probes import MARKS_AT_ONCE, marks_of_passage, marks_of_version
+from spans.search.probes import MARKS_AT_ONCE, is_telling, marks_of_passage, marks_of_version
 
 SOURCES_AT_ONCE = 200
 # A version is saved within this time of being read, so the gate may have just missed it.
@@ -39,9 +39,15 @@ def remember_loose_passages(dossiers: Sequence[Dossier]) -> None:
     if not loose:
         return
     texts = Source.objects.filter(pk__in=loose).values_list("pk", "text")
+    quotes = {
+        (each.source_id, each.quote)
+        for dossier in dossiers
+        for each in dossier.citations
+        if each.source_id in loose and each.precision == Precision.SPAN and is_telling(each.quote)
+    }
     bulk.insert(
         LoosePassage(source_id=pk, mark=mark)
-        for pk, text in texts
+        for pk, text in quotes.union(texts)
         for mark in marks_of_passage(text)
     )
     since = min(dossier.answer.received_at for dossier in dossiers) - JUST_READ
