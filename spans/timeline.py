@@ -32,7 +32,7 @@ class Timeline:
         self.versions = sorted(versions, key=lambda v: (v.effective_from or ALWAYS, v.number))
         self.by_id = {version.id: version for version in self.versions}
 
-    @cached_property
+    @property
     def valid(self) -> list[Version]:
         return [version for version in self.versions if not version.is_void]
 
