@@ -37,6 +37,7 @@ def test_from_an_empty_installation_to_a_decided_claim(window):
     page.keyboard.press("Enter")
 
     page.get_by_role("link", name="Add documents").click()
+    page.wait_for_url("**/library/add/**")  # And for its scripts, which send the files.
     documents = [pdf("Expenses.pdf", RECEIPTS, "Keep a copy."), pdf("Leave.pdf", LEAVE)]
     page.set_input_files("#files", documents)
     expect(page.locator(".staged")).to_have_count(2)
@@ -53,6 +54,7 @@ def test_from_an_empty_installation_to_a_decided_claim(window):
     page.get_by_label("File").set_input_files(file("answers.csv", as_csv(SHEET, ";", "cp1252")))
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_text("No column holds the answer")).to_be_visible()
+    page.wait_for_load_state()
     page.get_by_label("Column B").select_option("answer")
     expect(page.get_by_role("article", name="Row 4")).to_contain_text(RECEIPTS)
     expect(page.get_by_role("article", name="Row 5")).to_contain_text("café")
