@@ -1,22 +1,16 @@
 from itertools import islice
 from uuid import UUID
 
-from django.http import StreamingHttpResponse
 from ninja import Query, Router, Status
 from pydantic import BaseModel
 
 from evalset.amending import AmendmentIn, access_case, amend_case
-from evalset.cases import Case, CaseFilter, exportable_cases, rejections, stale_cases
-from evalset.exporters import exporter_named
+from evalset.cases import Case, CaseFilter, rejections, stale_cases
 from reviewer.accounts.actors import TokenRequest, as_person
 from reviewer.paging import PAGE_SIZE
-from reviewer.schemas import Name, refuse_unknown
+from reviewer.schemas import refuse_unknown
 
 router = Router(tags=["Results"])
-
-
-class ExportQuery(CaseFilter):
-    format: Name = "jsonl"
 
 
 class CasesOut(BaseModel):
@@ -27,14 +21,6 @@ class CaseOut(BaseModel):
     case: Case
     stale: bool
     seen: str
-
-
-@router.get("/cases/export")
-def export_cases(request: TokenRequest, query: Query[ExportQuery]) -> StreamingHttpResponse:
-    """Every standing rejection that your groups may see, as a stream. Stale cases are left out."""
-    refuse_unknown(request.GET, ExportQuery.model_fields)
-    found = rejections(request.auth, query)
-    return exporter_named(query.format).respond(exportable_cases(found))
 
 
 @router.get("/cases/stale", response=CasesOut)

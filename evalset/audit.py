@@ -1,6 +1,8 @@
 from django.db.models import Q
 
 from evalset.models import Amendment
+from evalset.runs import audit as run_events  # noqa: F401
+from evalset.snapshots import audit as snapshot_events  # noqa: F401
 from reviewer.answers.models import Citation
 from reviewer.ledger.registry import Covers, action
 

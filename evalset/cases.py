@@ -35,7 +35,8 @@ class Case:
     claim: str
     kind: str
     failing_words: str | None
-    reason: Reason
+    positive: bool  # An accepted claim, which a new answer should keep. It has no reason.
+    reason: Reason | None
     correction: str | None
     unanswerable: bool
     note: str | None
@@ -48,6 +49,8 @@ class Case:
     external_id: str | None
     claim_id: UUID
     decided_at: datetime
+    requester_groups: list[str]
+    tags: list[str]
 
     @property
     def is_stale(self) -> bool:
@@ -74,6 +77,7 @@ class _Row(NamedTuple):
     answer__assistant__name: str
     answer__model: str
     answer__prompt_version: str
+    answer__requester_groups: list[str]
 
 
 def rejections(actor: Actor, wanted: CaseFilter) -> QuerySet[Decision]:
@@ -135,6 +139,7 @@ def _case(
         claim=row.claim__text,
         kind=row.claim__kind,
         failing_words=row.failing_words or None,
+        positive=False,
         reason=Reason(row.reason),
         correction=correction or None,
         unanswerable=unanswerable,
@@ -148,6 +153,8 @@ def _case(
         external_id=row.answer__external_id,
         claim_id=row.claim_id,
         decided_at=row.decided_at,
+        requester_groups=row.answer__requester_groups,
+        tags=[],
     )
 
 

@@ -1,5 +1,7 @@
 from django.db import models
 
+from evalset.runs import models as run_models  # noqa: F401
+from evalset.snapshots import models as snapshot_models  # noqa: F401
 from reviewer.accounts.models import Person
 from reviewer.review.models import Decision
 from spans.facts import Fact

@@ -8,5 +8,4 @@ urlpatterns = [
     path("stale/", views.stale, name="stale"),
     path("stale/count/", views.count_stale, name="count_stale"),
     path("<uuid:case_id>/", views.case, name="case"),
-    path("export/", views.export, name="export"),
 ]

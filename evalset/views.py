@@ -2,12 +2,11 @@ from itertools import islice
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from evalset.amending import AmendmentIn, access_case, amend_case
-from evalset.cases import CaseFilter, exportable_cases, load_cases, rejections, stale_cases
-from evalset.exporters import exporter_named
+from evalset.cases import CaseFilter, load_cases, rejections, stale_cases
 from reviewer.accounts.actors import SignedInRequest
 from reviewer.answers.choices import assistant_choices
 from reviewer.answers.scope import PERIODS
@@ -64,8 +63,3 @@ def case(request: SignedInRequest, case_id: UUID) -> HttpResponse:
     exhibits = lay_out(found.dossier, found.case.claim, found.evidence)
     context = {"found": found, "case": found.case, "exhibits": exhibits, "refusal": refusal}
     return render(request, "evalset/case.html", context, status=refusal.status if refusal else 200)
-
-
-def export(request: SignedInRequest) -> StreamingHttpResponse:
-    found = rejections(request.user, parse_query(CaseFilter, request.GET))
-    return exporter_named(request.GET.get("format", "jsonl")).respond(exportable_cases(found))

@@ -20,7 +20,11 @@ urlpatterns = [
     path("library/add/", include("reviewer.library.uploads.urls")),
     path("library/", include("reviewer.library.urls")),
     path("insights/", include("reviewer.telemetry.urls")),
+    path("", include("reviewer.retention.urls")),
     path("cases/", include("evalset.urls")),
+    path("cases/export/", include("evalset.exporters.urls")),
+    path("snapshots/", include("evalset.snapshots.urls")),
+    path("runs/", include("evalset.runs.urls")),
     path("account/", include("reviewer.accounts.urls")),
     # Only these of allauth's pages: there is no sign-up, and no email to reset a password by.
     path("account/sign-in/", allauth.login, name="account_login"),
