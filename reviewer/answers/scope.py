@@ -17,11 +17,17 @@ PERIODS = [(days, f"Last {days} days") for days in (7, 30, 90, 365)]
 
 class Scope(Input):
     assistant: Name | None = None
+    model: Name | None = None
+    prompt_version: Name | None = None
     days: Annotated[int, Field(ge=1, le=36_500)] | None = None
 
     def narrow(self, answers: QuerySet[Answer]) -> QuerySet[Answer]:
         if self.assistant:
             answers = answers.filter(assistant__name=self.assistant)
+        if self.model:
+            answers = answers.filter(model=self.model)
+        if self.prompt_version:
+            answers = answers.filter(prompt_version=self.prompt_version)
         if self.days:
             answers = answers.filter(answered_at__gte=timezone.now() - timedelta(days=self.days))
         return answers
