@@ -1,3 +1,5 @@
+"""Claimdesk's own format, with every field. A snapshot's hash is of these bytes."""
+
 from collections.abc import Iterable, Iterator
 
 import orjson
@@ -9,8 +11,12 @@ _LINE_BREAKS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\
 
 
 def write(cases: Iterable[Case]) -> Iterator[bytes]:
-    for case in cases:
-        line = orjson.dumps(case, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)
+    return map(line_of, cases)
+
+
+def line_of(case: Case) -> bytes:
+    line = orjson.dumps(case, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)
+    if not line.isascii():
         for raw, escaped in _LINE_BREAKS.items():
             line = line.replace(raw, escaped)
-        yield line
+    return line

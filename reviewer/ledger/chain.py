@@ -1,13 +1,13 @@
 """Appending to the chain. Do it last in a transaction: the head stays locked until the commit."""
 
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Protocol
 from uuid import UUID
 
 from django.utils import timezone
 
-from reviewer.ledger.hashing import hash_event, hash_facts
+from reviewer.ledger.hashing import hash_event, hash_facts, hash_ordered_facts
 from reviewer.ledger.models import Event, Head
 from reviewer.ledger.registry import Action
 from spans import bulk
@@ -34,9 +34,17 @@ def record_all(actor: Named, facts: Facts) -> None:
         for subject, its_facts in by_subject.items():
             salt = secrets.token_hex(16)
             unlinked.append((action.name, subject, salt, hash_facts(salt, its_facts)))
-    if not unlinked:
-        return
+    if unlinked:
+        _link(actor, unlinked)
 
+
+def record_stream(actor: Named, action: Action, subject: UUID, facts: Iterable[Fact]) -> None:
+    """For more facts than fit in memory, in their hashed order. It locks only after the last."""
+    salt = secrets.token_hex(16)
+    _link(actor, [(action.name, subject, salt, hash_ordered_facts(salt, facts))])
+
+
+def _link(actor: Named, unlinked: list[tuple[str, UUID, str, str]]) -> None:
     head = Head.objects.select_for_update().get(pk=1)
     now, by, events = timezone.now(), actor.ledger_name, []
     for name, subject, salt, facts_hash in unlinked:

@@ -58,8 +58,13 @@ def start_digest(salt: str) -> "_Hash":
 
 
 def hash_facts(salt: str, facts: Iterable[Fact]) -> str:
+    in_order = sorted(facts, key=lambda fact: (layout_of(type(fact)).label, fact.id.int))
+    return hash_ordered_facts(salt, in_order)
+
+
+def hash_ordered_facts(salt: str, facts: Iterable[Fact]) -> str:
     digest = start_digest(salt)
-    for fact in sorted(facts, key=lambda fact: (layout_of(type(fact)).label, fact.id.int)):
+    for fact in facts:
         layout = layout_of(type(fact))
         digest.update(layout.encode(layout.row_of(fact)))
     return digest.hexdigest()
