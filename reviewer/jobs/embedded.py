@@ -1,20 +1,23 @@
 """The runner that lives inside `claimdesk serve`."""
 
-import logging
 import threading
+import time
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.db import Error, close_old_connections, connection
+from django.core.signals import request_started
+from django.db import connection
 from django.db.models import Q
 
-from reviewer.jobs import outbox
+from reviewer.jobs import outbox, periodic, pulses
+from reviewer.jobs.models import Pulse
+from reviewer.jobs.rounds import SWEEP_SECONDS, do_round
 from reviewer.jobs.webhooks.delivery import deliver
 
-SWEEP_SECONDS = 1
 SENDERS = 3
-
-logger = logging.getLogger(__name__)
+LONGEST_PAUSE_SECONDS = 1
 
 
 class EmbeddedWorker:
@@ -24,9 +27,10 @@ class EmbeddedWorker:
         sending = Q(name=outbox.name_of(deliver))
         unhurried = Q(name__in=settings.UNHURRIED_JOBS)
         self._lanes = [
-            Lane(~sending & ~unhurried),
-            *(Lane(Q(name=name)) for name in settings.UNHURRIED_JOBS),
-            *(Lane(sending) for _ in range(SENDERS)),
+            Lane(partial(pulses.beat, Pulse.Part.WORKER), periodic.start_due),
+            Lane(lambda: outbox.run_due(~sending & ~unhurried)),
+            *(Lane(partial(_run_politely, Q(name=name))) for name in settings.UNHURRIED_JOBS),
+            *(Lane(lambda: outbox.run_due(sending)) for _ in range(SENDERS)),
         ]
 
     def start(self) -> None:
@@ -39,9 +43,9 @@ class EmbeddedWorker:
 
 
 class Lane(threading.Thread):
-    def __init__(self, jobs: Q) -> None:
+    def __init__(self, *steps: Callable[[], object]) -> None:
         super().__init__(name="jobs", daemon=True)
-        self._jobs = jobs
+        self._steps = steps
         self._woken = threading.Event()
         self._stopping = False
         outbox.job_committed.connect(self._wake)
@@ -49,11 +53,7 @@ class Lane(threading.Thread):
     def run(self) -> None:
         while not self._stopping:
             self._woken.clear()
-            try:
-                close_old_connections()
-                outbox.run_due(self._jobs)
-            except Error as error:
-                logger.error("The outbox could not be read: %s", type(error).__name__)
+            do_round(*self._steps)
             self._woken.wait(SWEEP_SECONDS)
         connection.close()
 
@@ -64,3 +64,31 @@ class Lane(threading.Thread):
 
     def _wake(self, **kwargs: Any) -> None:
         self._woken.set()
+
+
+def _run_politely(jobs: Q) -> None:
+    with connection.execute_wrapper(GivingWay()):
+        outbox.run_due(jobs)
+
+
+class GivingWay:
+    """While requests arrive, rests for as long as it has worked, though never holding a lock.
+
+    Threads share one interpreter, so a lower priority would only keep the others waiting for it.
+    """
+
+    def __init__(self) -> None:
+        self._rested_at = time.thread_time()
+        self._is_in_the_way = False
+        request_started.connect(self._notice)  # Weakly, so it ends with this object.
+
+    def __call__(self, execute: Callable[..., Any], *query: Any) -> Any:
+        if not connection.in_atomic_block:
+            if self._is_in_the_way:
+                self._is_in_the_way = False
+                time.sleep(min(time.thread_time() - self._rested_at, LONGEST_PAUSE_SECONDS))
+            self._rested_at = time.thread_time()
+        return execute(*query)
+
+    def _notice(self, **kwargs: Any) -> None:
+        self._is_in_the_way = True

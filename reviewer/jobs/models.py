@@ -17,8 +17,28 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(null=True, db_index=True, help_text="Null: given up on.")
     attempts = models.PositiveSmallIntegerField(default=0)
+    failures = models.PositiveSmallIntegerField(default=0, help_text="The rest were interrupted.")
     is_running = models.BooleanField(default=False, help_text="Or was, when its worker died.")
     error = models.CharField(max_length=200, blank=True)
+
+
+class Routine(models.Model):
+    """When one of the periodic jobs last had its turn."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+    started_at = models.DateTimeField()
+
+
+class Pulse(models.Model):
+    """When one of the parts that get jobs done was last known to be running."""
+
+    class Part(models.TextChoices):
+        WORKER = "worker"
+        SCHEDULER = "scheduler"
+        REDIS = "redis"
+
+    part = models.CharField(max_length=10, choices=Part, primary_key=True)
+    seen_at = models.DateTimeField()
 
 
 class Webhook(models.Model):

@@ -7,17 +7,23 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from django.db import Error, connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from reviewer.jobs.models import Job
+from reviewer.jobs.outages import outage_behind
 
 ALL_JOBS = Q()
-MOST_ATTEMPTS = 5
+MOST_FAILURES = 5
+# A job cannot be blamed for a worker that was killed, until that keeps happening to it alone.
+BLAMELESS_INTERRUPTIONS = 10
+MOST_INTERRUPTIONS = 30
+WORKER_STOPPED = "WorkerStopped"
+WAIT_OUT_OUTAGE = timedelta(seconds=2)
 # A running job keeps putting off its due time by this much. If its worker dies, it falls due.
-TIME_TO_FINISH = timedelta(minutes=2)
+TIME_TO_FINISH = timedelta(seconds=15)
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +53,7 @@ def enqueue_at(moment: datetime, work: Callable[..., None], **arguments: str | i
 def _create(moment: datetime, work: Callable[..., None], arguments: dict[str, str | int]) -> Job:
     job = Job.objects.create(name=name_of(work), arguments=arguments, due_at=moment)
     if moment <= timezone.now():
-        transaction.on_commit(lambda: job_committed.send_robust(Job, job_id=job.pk))
+        transaction.on_commit(lambda: job_committed.send_robust(Job, name=job.name))
     return job
 
 
@@ -55,41 +61,79 @@ def name_of(work: Callable[..., None]) -> str:
     return f"{work.__module__}.{work.__name__}"
 
 
+def due(among: Q = ALL_JOBS) -> QuerySet[Job]:
+    return Job.objects.filter(among, due_at__lte=timezone.now()).order_by("due_at")
+
+
 def due_job_ids(among: Q = ALL_JOBS) -> list[int]:
-    due = Job.objects.filter(among, due_at__lte=timezone.now()).order_by("due_at")
-    return list(due.values_list("pk", flat=True)[:1000])
+    return list(due(among).values_list("pk", flat=True)[:1000])
 
 
 def run_due(among: Q = ALL_JOBS) -> None:
     """And those that they start."""
-    while due := due_job_ids(among):
-        for job_id in due:
+    while job_ids := due_job_ids(among):
+        for job_id in job_ids:
             run(job_id)
 
 
-def run(job_id: int) -> None:
-    """Does nothing if the job is done, not due, or running elsewhere."""
-    row, now = Job.objects.filter(pk=job_id), timezone.now()
-    taken = row.filter(due_at__lte=now).update(
-        due_at=now + TIME_TO_FINISH, attempts=F("attempts") + 1, is_running=True
-    )
-    job = row.first() if taken else None
-    if job is None:
-        return
-    if job.attempts > MOST_ATTEMPTS:
-        row.update(due_at=None, is_running=False, error="The worker stopped while running it")
-        return
+def run_next(among: Q) -> bool:
+    """Runs the oldest due job, if any. Kinds that no one is running go first, past any backlog."""
+    under_way = Job.objects.filter(is_running=True, due_at__gt=timezone.now()).values("name")
+    waiting = due(among).values_list("pk", flat=True)
+    while job_id := waiting.exclude(name__in=under_way).first() or waiting.first():
+        if run(job_id):
+            return True
+    return False
+
+
+def run(job_id: int) -> bool:
+    """Does nothing, and says so, if the job is done, not due, or running elsewhere."""
+    if (job := _take(job_id)) is None:
+        return False
+    # Should this attempt be taken for dead, it must not speak for the next.
+    row = Job.objects.filter(pk=job_id, attempts=job.attempts, is_running=True)
     try:
         with _kept_from_falling_due(row):
             import_string(job.name)(**job.arguments)
     except Exception as error:
-        cause = type(error).__name__  # The message might quote a document.
-        logger.error("Job %s (%s) failed with %s", job.pk, job.name, cause)
-        retry_at = timezone.now() + timedelta(seconds=4**job.attempts)
-        due_at = retry_at if job.attempts < MOST_ATTEMPTS else None
-        row.update(due_at=due_at, is_running=False, error=cause)
+        _put_back(job, row, error)
     else:
-        row.delete()
+        Job.objects.filter(pk=job_id).delete()
+    return True
+
+
+def _take(job_id: int) -> Job | None:
+    row, now = due(Q(pk=job_id)), timezone.now()
+    if (job := row.first()) is None:
+        return None
+    row = row.filter(attempts=job.attempts)
+    interruptions = job.attempts - job.failures
+    if job.is_running and interruptions > BLAMELESS_INTERRUPTIONS:
+        pause = timedelta(seconds=(interruptions - BLAMELESS_INTERRUPTIONS) ** 2)
+        due_at = now + pause if interruptions < MOST_INTERRUPTIONS else None
+        row.update(due_at=due_at, is_running=False, error=WORKER_STOPPED)
+        return None
+    job.attempts += 1
+    taken = row.update(due_at=now + TIME_TO_FINISH, attempts=job.attempts, is_running=True)
+    return job if taken else None
+
+
+def _put_back(job: Job, row: QuerySet[Job], error: Exception) -> None:
+    cause, now = type(error).__name__, timezone.now()  # The message might quote a document.
+    logger.error("Job %s (%s) failed with %s", job.pk, job.name, cause)
+    if outage := outage_behind(error):  # It may last for hours, and is not held against the job.
+        if not connection.in_atomic_block:
+            connection.close()
+        row.update(
+            due_at=now + WAIT_OUT_OUTAGE,
+            is_running=False,
+            error=outage.value,
+            attempts=job.attempts - 1,
+        )
+        return
+    failures = job.failures + 1
+    due_at = now + timedelta(seconds=4**failures) if failures < MOST_FAILURES else None
+    row.update(due_at=due_at, is_running=False, error=cause, failures=failures)
 
 
 @contextmanager
@@ -98,7 +142,7 @@ def _kept_from_falling_due(row: QuerySet[Job]) -> Iterator[None]:
     finished = threading.Event()
 
     def put_off() -> None:
-        while not finished.wait(TIME_TO_FINISH.total_seconds() / 4):
+        while not finished.wait(TIME_TO_FINISH.total_seconds() / 5):
             with suppress(Error):  # At worst the job runs twice, which is safe.
                 row.update(due_at=timezone.now() + TIME_TO_FINISH)
             connection.close()
@@ -113,9 +157,9 @@ def _kept_from_falling_due(row: QuerySet[Job]) -> Iterator[None]:
 
 
 def resume() -> None:
-    """For a runner that starts: what was running when it last stopped need not time out first."""
+    """For the only runner, as it starts: what it was running before need not time out first."""
     Job.objects.filter(is_running=True).update(due_at=timezone.now())
 
 
 def retry(job_id: int) -> None:
-    Job.objects.filter(pk=job_id, due_at=None).update(due_at=timezone.now(), attempts=0)
+    Job.objects.filter(pk=job_id, due_at=None).update(due_at=timezone.now(), attempts=0, failures=0)

@@ -136,19 +136,22 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
 REDIS_URL = CELERY_BROKER_URL = environment.redis_url()
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # A worker waits for Redis for as long as it takes.
 CELERY_BROKER_TRANSPORT_OPTIONS = {
-    # A request publishes its jobs, and must not wait long for a Redis that is down or stuck.
+    # Whoever publishes gives up soon on a Redis that is down or stuck. The sweep tries again.
     "socket_connect_timeout": 1,
     "socket_timeout": 2,
     "max_retries": 0,
 }
-CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "reviewer.jobs.tasks.sweep", "schedule": 5, "options": {"expires": 5}}
-}
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: workers would fight over a file.
 
-# These may run for minutes, so the embedded worker gives each a lane of its own.
+# Dotted names of functions, each with the seconds between its runs. See `reviewer.jobs.periodic`.
+PERIODIC_JOBS: dict[str, int] = {}
+
+# These may run for minutes, so both runners keep them out of the way of the rest.
 UNHURRIED_JOBS = [
     "reviewer.intake.sheets.running.run_import",
     "reviewer.review.assessing.assess_answers",

@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from reviewer.jobs import outbox, tasks
+from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from tests import workspace
 from tests.jobs import work
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.django_db
 
 def keep_failing(wait):
     job = outbox.enqueue(work.fail)
-    for _ in range(outbox.MOST_ATTEMPTS + 2):
+    for _ in range(outbox.MOST_FAILURES + 2):
         outbox.run_due()
         wait()
     return Job.objects.get(pk=job.pk)
@@ -62,7 +62,7 @@ def test_a_failed_job_is_tried_again_later_and_not_at_once(wait, monkeypatch):
 def test_a_job_that_keeps_failing_is_given_up_on_but_kept(wait):
     job = keep_failing(wait)
     outbox.resume()
-    assert job.attempts == outbox.MOST_ATTEMPTS
+    assert job.attempts == outbox.MOST_FAILURES
     assert outbox.due_job_ids() == []
 
 
@@ -105,13 +105,13 @@ def test_a_runner_that_starts_leaves_schedules_and_backoff_alone():
 
 def test_no_runner_starts_a_job_before_its_time(wait, django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks() as announcements:
-        job = outbox.enqueue_at(timezone.now() + timedelta(days=90), work.note, word="spring")
+        outbox.enqueue_at(timezone.now() + timedelta(days=90), work.note, word="spring")
     wait(timedelta(days=89))
     outbox.run_due()
-    tasks.run_job(job.pk)
+    outbox.run_next(outbox.ALL_JOBS)
     assert (work.done, announcements) == ([], [])
     wait(timedelta(days=1))
-    tasks.run_job(job.pk)
+    outbox.run_next(outbox.ALL_JOBS)
     assert work.done == ["spring"]
 
 
@@ -133,13 +133,16 @@ def test_a_job_that_has_started_does_not_stand_in():
 
 def test_a_job_that_keeps_killing_its_worker_is_given_up_on(wait):
     job = outbox.enqueue(work.die)
-    for _ in range(outbox.MOST_ATTEMPTS):
+    for interruptions in range(outbox.MOST_INTERRUPTIONS):
+        if interruptions > outbox.BLAMELESS_INTERRUPTIONS:
+            assert not outbox.run(job.pk)  # It is made to wait first.
+            wait()
         kill_the_worker_during(job)
         wait()
     outbox.run_due()
     job.refresh_from_db()
     assert job.due_at is None
-    assert "worker stopped" in job.error
+    assert job.error == outbox.WORKER_STOPPED
 
 
 def test_an_admin_sees_a_job_that_kept_failing_and_can_start_it_again(wait):

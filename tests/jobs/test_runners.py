@@ -111,5 +111,5 @@ def test_celery_delivers_every_job_although_redis_comes_and_goes(tmp_path, lead)
 
     assert [version.status for version in Version.objects.all()] == ["ready"] * 5
     assert pdf.spans.exists()
-    assert server.log.read_text().count("waits for Redis") == 3
+    assert "Jobs wait for Redis" in server.log.read_text()
     assert "Traceback" not in server.log.read_text()

@@ -29,10 +29,42 @@ class Migration(migrations.Migration):
                 ),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 (
+                    "failures",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="The rest were interrupted."
+                    ),
+                ),
+                (
                     "is_running",
                     models.BooleanField(default=False, help_text="Or was, when its worker died."),
                 ),
                 ("error", models.CharField(blank=True, max_length=200)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Pulse",
+            fields=[
+                (
+                    "part",
+                    models.CharField(
+                        choices=[
+                            ("worker", "Worker"),
+                            ("scheduler", "Scheduler"),
+                            ("redis", "Redis"),
+                        ],
+                        max_length=10,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("seen_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Routine",
+            fields=[
+                ("name", models.CharField(max_length=100, primary_key=True, serialize=False)),
+                ("started_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
