@@ -22,6 +22,11 @@ x-claimdesk: &claimdesk
     # Optional: each is passed on if .env or the shell sets it. See docs/operating.md.
     CLAIMDESK_TRUSTED_PROXIES:
     CLAIMDESK_WEBHOOK_PRIVATE_HOSTS:
+    CLAIMDESK_S3_BUCKET:
+    CLAIMDESK_S3_ACCESS_KEY:
+    CLAIMDESK_S3_SECRET_KEY:
+    CLAIMDESK_S3_ENDPOINT:
+    CLAIMDESK_S3_REGION:
     CLAIMDESK_SSO_ISSUER:
     CLAIMDESK_SSO_CLIENT_ID:
     CLAIMDESK_SSO_CLIENT_SECRET:

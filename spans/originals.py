@@ -1,9 +1,10 @@
 """Uploaded files, stored under the SHA-256 of their bytes."""
 
+import re
+from collections.abc import Iterator
 from hashlib import sha256
-from pathlib import Path
 
-from spans.files import path_in_data, write_whole
+from spans.files import StoredFile, files_in
 
 
 class DamagedOriginal(OSError):
@@ -14,12 +15,12 @@ def store(data: bytes) -> str:
     """Storing a file again can only repair it."""
     digest = sha256(data).hexdigest()
     if not is_intact(digest):
-        write_whole(_path(digest), data)
+        file_of(digest).write(data)
     return digest
 
 
 def read(digest: str) -> bytes:
-    data = _path(digest).read_bytes()
+    data = file_of(digest).read()
     if sha256(data).hexdigest() != digest:
         raise DamagedOriginal(f"The stored file {digest} was altered. Upload it again.")
     return data
@@ -33,5 +34,21 @@ def is_intact(digest: str) -> bool:
     return True
 
 
-def _path(digest: str) -> Path:
-    return path_in_data("originals", digest[:2], digest)
+def stored_digests() -> Iterator[str]:
+    names = (file.name.rpartition("/")[2] for file in files_in("originals"))
+    return (name for name in names if re.fullmatch("[0-9a-f]{64}", name))
+
+
+def delete(digest: str) -> None:
+    """With the pictures of its pages. The caller knows that no version needs it."""
+    file_of(digest).delete()
+    for picture in files_in(pictures_folder(digest)):
+        picture.delete()
+
+
+def file_of(digest: str) -> StoredFile:
+    return StoredFile(f"originals/{digest[:2]}/{digest}")
+
+
+def pictures_folder(digest: str) -> str:
+    return f"pictures/{digest}"

@@ -8,7 +8,7 @@ import orjson
 from spans import originals
 from spans.extraction.pdf import Box, boxes_for, ocr, page_list, render_page
 from spans.extraction.result import PageRun
-from spans.files import path_in_data, write_whole
+from spans.files import StoredFile
 from spans.models import Page, Version
 
 MOST_PAGES_SHOWN = 6
@@ -32,12 +32,12 @@ def boxed_pages(version: Version, start: int, end: int) -> list[BoxedPage]:
 
 def picture_of(version: Version, page: int) -> bytes:
     """Drawing one takes about half a second, so it is kept. The folder may be emptied at will."""
-    path = path_in_data("pictures", version.sha256, f"{page}.jpg")
+    file = StoredFile(f"{originals.pictures_folder(version.sha256)}/{page}.jpg")
     try:
-        return path.read_bytes()
+        return file.read()
     except FileNotFoundError:
         picture = render_page(originals.read(version.sha256), page)
-        write_whole(path, picture)
+        file.write(picture)
         return picture
 
 

@@ -31,6 +31,14 @@ COMMANDS = [
     "export",
     "verify",
 ]
+NOT_FOR_THE_DEMO = (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "CLAIMDESK_URL",
+    "CLAIMDESK_SECRET_KEY",
+    "CLAIMDESK_S3_",
+    "CLAIMDESK_SSO_",
+)
 
 
 def main() -> None:
@@ -66,8 +74,7 @@ def prepare_database() -> None:
 def _use_demo_folder() -> None:
     """Sample data must never reach a real installation, whatever the environment says."""
     os.environ["CLAIMDESK_DATA"] = str(home.data_folder() / "demo")
-    real = ("DATABASE_URL", "REDIS_URL", "CLAIMDESK_URL", "CLAIMDESK_SECRET_KEY", "CLAIMDESK_SSO_")
-    for name in [name for name in os.environ if name.startswith(real)]:
+    for name in [name for name in os.environ if name.startswith(NOT_FOR_THE_DEMO)]:
         del os.environ[name]
 
 

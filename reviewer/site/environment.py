@@ -2,6 +2,7 @@
 
 import os
 import re
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -59,6 +60,33 @@ def database(data_folder: Path) -> dict[str, Any]:
     if chosen.get("ENGINE") == SQLITE:
         return chosen | {"CONN_MAX_AGE": None, "OPTIONS": SQLITE_OPTIONS}
     return chosen | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def file_storage() -> dict[str, Any]:
+    if not starting_with("CLAIMDESK_S3_"):
+        return {"BACKEND": "reviewer.site.storage.folder.FolderStorage"}
+    # Without keys, boto3 would look for someone else's, and at last ask the metadata address.
+    for name in ("CLAIMDESK_S3_BUCKET", "CLAIMDESK_S3_ACCESS_KEY", "CLAIMDESK_S3_SECRET_KEY"):
+        if not text(name):
+            raise ImproperlyConfigured(f"To keep files in a bucket, also set {name}")
+    bucket, _, folder = text("CLAIMDESK_S3_BUCKET").partition("/")
+    if not re.fullmatch(r"[\w.-]+", bucket):
+        raise ImproperlyConfigured("CLAIMDESK_S3_BUCKET must look like NAME or NAME/FOLDER")
+    endpoint = text("CLAIMDESK_S3_ENDPOINT")
+    if endpoint and not endpoint.startswith(("http://", "https://")):
+        raise ImproperlyConfigured("CLAIMDESK_S3_ENDPOINT must look like https://s3.example.com")
+    if not find_spec("storages"):
+        raise ImproperlyConfigured('A bucket needs the s3 extra: pip install ".[s3]"')
+    options = {
+        "bucket_name": bucket,
+        "location": folder.strip("/"),
+        "endpoint_url": endpoint or None,
+        "region_name": text("CLAIMDESK_S3_REGION") or "us-east-1",
+        "access_key": text("CLAIMDESK_S3_ACCESS_KEY"),
+        "secret_key": text("CLAIMDESK_S3_SECRET_KEY"),
+        "session_profile": None,
+    }
+    return {"BACKEND": "reviewer.site.storage.bucket.BucketStorage", "OPTIONS": options}
 
 
 def redis_url() -> str:

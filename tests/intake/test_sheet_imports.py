@@ -14,7 +14,7 @@ from reviewer.accounts.models import Assistant
 from reviewer.answers.models import Answer
 from reviewer.intake.models import Import, ImportedRow
 from reviewer.intake.sheets import actions, plans, running
-from reviewer.intake.sheets.storage import path_of, sweep_imports
+from reviewer.intake.sheets.storage import file_of, sweep_imports
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from tests import workspace
@@ -53,7 +53,7 @@ def test_a_file_is_previewed_imported_reported_on_and_removed(lead, helpdesk):
     assert expect(200, lead.get(path))["status"] == "finished"
     report = b"".join(lead.get(f"{path}/report").streaming_content).decode("utf-8-sig")
     assert "5,unreadable,It has no answer.\r\n6,blocked,claim 1: no evidence cited" in report
-    assert not path_of(Import.objects.get().id).exists()
+    assert not file_of(Import.objects.get().id).exists()
     expect(202, lead.post(f"{path}/start"))
     assert not outbox.due_job_ids()
 
@@ -167,7 +167,7 @@ def test_an_interrupted_import_goes_on_where_it_stopped(lead, helpdesk, monkeypa
 @pytest.mark.parametrize("is_abandoned", [True, False])
 def test_a_file_goes_when_discarded_or_abandoned(lead, helpdesk, is_abandoned):
     path = upload(lead, as_csv(ROWS))
-    kept = path_of(Import.objects.get().id)
+    kept = file_of(Import.objects.get().id)
     sweep_imports()
     assert kept.exists()
     if is_abandoned:

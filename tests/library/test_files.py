@@ -7,7 +7,7 @@ from reviewer.jobs import outbox
 from reviewer.library.actions import upload_version
 from reviewer.library.links import version_path
 from reviewer.library.set_aside import KINDS
-from spans.files import path_in_data
+from spans import originals
 from tests import workspace
 from tests.answers.helpers import queries_of, refusal
 from tests.workspace import expect
@@ -68,7 +68,7 @@ def test_the_original_is_an_inert_attachment(reviewer):
 
 def test_an_altered_original_is_not_handed_out(reviewer):
     digest = workspace.document("altered", "The true words.").sha256
-    path_in_data("originals", digest[:2], digest).write_bytes(b"Other words.")
+    originals.file_of(digest).write(b"Other words.")
     assert "altered" in refusal(409, reviewer.get("/documents/altered/versions/1/original"))
 
 

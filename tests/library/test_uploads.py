@@ -3,6 +3,7 @@ from collections import defaultdict
 from datetime import timedelta
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -15,7 +16,7 @@ from reviewer.ledger.verification import verify
 from reviewer.library.actions import readership_of
 from reviewer.library.models import StagedFile
 from reviewer.library.uploads import publishing, reading, staging
-from reviewer.library.uploads.storage import KEPT_FOR, path_of
+from reviewer.library.uploads.storage import KEPT_FOR, file_of
 from spans import originals
 from spans.models import Document, SearchEntry, Version
 from tests import workspace
@@ -105,7 +106,7 @@ def test_a_file_that_cannot_be_read_says_why_and_keeps_no_bytes(librarian):
     path = stage(librarian, "locked.pdf", bytes(locked.output()))
     failed = preview(librarian, path)
     assert failed["status"] == "failed" and "password" in failed["error"]
-    assert not path_of(failed["id"]).exists()
+    assert not file_of(failed["id"]).exists()
     expect(409, librarian.post(f"{path}/publish", {"seen": ""}))
 
 
@@ -125,18 +126,18 @@ def test_discarding_removes_the_bytes_even_while_the_file_is_being_read(libraria
 
     monkeypatch.setattr(reading, "extract", discard_meanwhile)
     reading.read_staged(file_id=staged["id"])
-    assert not StagedFile.objects.exists() and not path_of(staged["id"]).exists()
+    assert not StagedFile.objects.exists() and not file_of(staged["id"]).exists()
 
 
 def test_abandoned_files_and_stray_bytes_are_swept_away(librarian):
     old, fresh = (preview(librarian, stage(librarian, name, name)) for name in ("a.md", "b.md"))
     long_ago = timezone.now() - KEPT_FOR - timedelta(minutes=1)
     StagedFile.objects.filter(pk=old["id"]).update(staged_at=long_ago)
-    path_of("stray").touch()
-    os.utime(path_of("stray"), (0, 0))
+    file_of("stray").write(b"")
+    os.utime(default_storage.path(file_of("stray").name), (0, 0))
     Job.objects.update(due_at=timezone.now())
     outbox.run_due()
-    assert [path_of(x).exists() for x in (old["id"], "stray", fresh["id"])] == [False, False, True]
+    assert [file_of(x).exists() for x in (old["id"], "stray", fresh["id"])] == [False, False, True]
     assert StagedFile.objects.get().filename == "b.md"
     assert Job.objects.get().due_at > timezone.now()
 
@@ -230,7 +231,7 @@ def test_versions_dropped_together_become_one_document_oldest_first(librarian):
     assert "Published 3 files" in publish_all(librarian).text
     assert library() == [("a", f"{x}-01-01.md") for x in ("a 2020", "b 2022", "c 2024")]
     assert Document.objects.get().group_names == ["hr"]
-    assert not any(path_of(file.pk).exists() for file in StagedFile.objects.all())
+    assert not any(file_of(file.pk).exists() for file in StagedFile.objects.all())
     outbox.run_due()
     verify()
 
@@ -353,7 +354,7 @@ def test_a_bare_year_is_compared_with_the_date_of_the_version_in_force(librarian
 
 
 def test_adding_the_same_file_repairs_a_damaged_original(librarian, spending):
-    originals._path(spending.sha256).write_text("Damaged.")
+    originals.file_of(spending.sha256).write(b"Damaged.")
     assert proposed(librarian, stage(librarian, "a.md", policy())) == ("duplicate", "spending")
     assert librarian.get("/documents/spending/versions/1/original").getvalue() == policy().encode()
 

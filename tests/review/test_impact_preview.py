@@ -3,7 +3,7 @@ import pytest
 from reviewer.jobs import outbox
 from reviewer.ledger.models import Event
 from reviewer.library.uploads import reading
-from spans.files import path_in_data
+from spans.files import files_in
 from tests.review.impacts import (
     BOTH,
     FARES,
@@ -50,7 +50,7 @@ def test_the_preview_is_what_publishing_then_does(helpdesk, reviewer, lead, monk
     assert foreseen["changes"][0]["redline"] == happened["changes"][0]["redline"]
     assert preview(lead, file_id).url == address(3)
     assert address(3) in lead.pages.get("/library/add/").text
-    assert not list(path_in_data("staged").glob(f"{file_id}*"))
+    assert not any(str(file_id) in file.name for file in files_in("staged"))
 
 
 def test_the_preview_follows_the_date_that_is_chosen(helpdesk, reviewer, lead):

@@ -16,10 +16,9 @@ from reviewer.intake.sheets.plans import Plan
 from reviewer.intake.sheets.previews import preview_of
 from reviewer.intake.sheets.reading import read_sheet, refuse_doubt
 from reviewer.intake.sheets.running import run_import
-from reviewer.intake.sheets.storage import path_of, schedule_sweep
+from reviewer.intake.sheets.storage import file_of, schedule_sweep
 from reviewer.jobs import outbox
 from reviewer.refusals import Conflict, Invalid, NotFound, TooLarge
-from spans.files import write_whole
 from spans.models import EVERYONE
 
 LARGEST_FILE = 50 * 2**20
@@ -58,7 +57,7 @@ def upload_answers(*, actor: Actor, assistant: Assistant, filename: str, file: I
     if not data or data.isspace():
         raise Invalid("The file is empty.")
     upload = Import(owner=as_person(actor), assistant=assistant, filename=filename[-255:])
-    write_whole(path_of(upload.id), data)
+    file_of(upload.id).write(data)
     with transaction.atomic():
         upload.save(force_insert=True)
         schedule_sweep()
@@ -111,4 +110,4 @@ def discard_import(*, actor: Actor, upload: Import) -> None:
         # The lock makes it wait for report rows that are being written.
         for locked in Import.objects.select_for_update().filter(pk=upload.pk):
             locked.delete()
-    path_of(upload.id).unlink(missing_ok=True)
+    file_of(upload.id).delete()

@@ -13,7 +13,7 @@ from reviewer.intake.jsonl import read_as_it_looks, read_jsonl
 from reviewer.intake.models import Import
 from reviewer.intake.sheets.reading import Lines, read_sheet, read_table
 from reviewer.intake.sheets.records import gathered
-from reviewer.intake.sheets.storage import path_of
+from reviewer.intake.sheets.storage import file_of
 from reviewer.intake.sheets.tables import Layout, Table, find_table
 from reviewer.refusals import Conflict, TooLarge
 from reviewer.schemas import Name
@@ -55,7 +55,7 @@ class OpenFile:
 @contextmanager
 def opened(upload: Import, plan: Plan) -> Iterator[OpenFile]:
     try:
-        file = path_of(upload.id).open("rb")
+        file = file_of(upload.id).open()
     except FileNotFoundError:
         raise Conflict("The file is no longer kept. Upload it again.") from None
     with file:

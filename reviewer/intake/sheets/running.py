@@ -11,7 +11,7 @@ from reviewer.answers.models import Violation
 from reviewer.intake.importing import BATCH, Report, Result, import_answers
 from reviewer.intake.models import Import, ImportedRow
 from reviewer.intake.sheets.plans import Plan, opened
-from reviewer.intake.sheets.storage import path_of
+from reviewer.intake.sheets.storage import file_of
 from reviewer.refusals import Refusal
 
 LONGEST_CAUSE = 1000
@@ -34,7 +34,7 @@ def run_import(import_id: str) -> None:
         running.update(status=Import.Status.STOPPED, error=str(cause))
     else:
         running.update(status=Import.Status.FINISHED)
-    path_of(upload.id).unlink(missing_ok=True)
+    file_of(upload.id).delete()
 
 
 def _import(upload: Import) -> None:

@@ -5,12 +5,11 @@ from uuid import UUID
 
 import orjson
 
-from reviewer.library.uploads.storage import path_of_lines
+from reviewer.library.uploads.storage import file_of_lines
 from reviewer.refusals import Conflict
 from spans.comparison import Alignment, compare
 from spans.excerpts import load_lines
 from spans.extraction import Extracted
-from spans.files import write_whole
 from spans.indexing import lines_of
 from spans.lines import Line
 from spans.models import Version
@@ -18,13 +17,13 @@ from spans.models import Version
 
 def keep_lines(file_id: UUID, extracted: Extracted) -> None:
     lines = lines_of(Version(id=file_id), extracted)
-    write_whole(path_of_lines(file_id), orjson.dumps(lines, default=tuple))
+    file_of_lines(file_id).write(orjson.dumps(lines, default=tuple))
 
 
 @lru_cache(maxsize=4)
 def staged_lines(file_id: UUID) -> list[Line]:
     try:
-        rows = orjson.loads(path_of_lines(file_id).read_bytes())
+        rows = orjson.loads(file_of_lines(file_id).read())
     except FileNotFoundError:
         raise Conflict("The file is no longer on the server. Add it again.") from None
     return [Line(UUID(pk), file_id, *rest) for pk, _, *rest in rows]

@@ -14,7 +14,7 @@ from reviewer.library.actions import Upload, upload_version
 from reviewer.library.models import StagedFile
 from reviewer.library.uploads.cautions import about_groups
 from reviewer.library.uploads.proposals import Preview, Proposal, footing_of, previews
-from reviewer.library.uploads.storage import path_of, remove_bytes
+from reviewer.library.uploads.storage import file_of, remove_bytes
 from reviewer.refusals import Conflict, Invalid, NotFound, Refusal
 from spans.timeline import Timeline
 
@@ -112,7 +112,7 @@ def _upload(
     actor: Actor, file: StagedFile, key: str, groups: Iterable[str] = (), title: str = ""
 ) -> Upload:
     try:
-        opened = path_of(file.pk).open("rb")
+        opened = file_of(file.pk).open()
     except FileNotFoundError:
         raise Conflict("The file is no longer on the server. Add it again.") from None
     with opened:

@@ -9,7 +9,7 @@ from reviewer.library.models import StagedFile
 from reviewer.library.uploads.lines import keep_lines
 from reviewer.library.uploads.lookalikes import like_versions
 from reviewer.library.uploads.names import read_name
-from reviewer.library.uploads.storage import path_of, remove_bytes
+from reviewer.library.uploads.storage import file_of, remove_bytes
 from spans import likeness
 from spans.extraction import Extracted, Unreadable, extract
 
@@ -62,7 +62,7 @@ def _one_line(text: str) -> str:
 
 def _extract(file: StagedFile) -> Extracted:
     try:
-        data = path_of(file.id).read_bytes()
+        data = file_of(file.id).read()
     except FileNotFoundError:
         raise Unreadable("The file is no longer on the server. Add it again.") from None
     return extract(data, file.filename)

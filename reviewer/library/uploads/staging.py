@@ -14,10 +14,9 @@ from reviewer.library.actions import read_file
 from reviewer.library.models import StagedFile
 from reviewer.library.uploads.names import as_key, read_name
 from reviewer.library.uploads.reading import read_staged
-from reviewer.library.uploads.storage import path_of, remove_bytes, schedule_sweep
+from reviewer.library.uploads.storage import file_of, remove_bytes, schedule_sweep
 from reviewer.refusals import Conflict, NotFound
 from spans import originals
-from spans.files import write_whole
 
 MOST_STAGED = 200
 
@@ -56,7 +55,7 @@ def stage_file(
     )
     if readable_versions(actor).filter(sha256=staged.sha256).exists():
         originals.store(data)  # Repairs a damaged original, with nothing to publish.
-    write_whole(path_of(staged.id), data)
+    file_of(staged.id).write(data)
     with transaction.atomic():
         staged.save(force_insert=True)
         outbox.enqueue(read_staged, file_id=str(staged.id))
