@@ -1,7 +1,9 @@
 """Where attempts to sign in are counted, so that every web process sees the same count."""
 
 import logging
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,9 @@ from filelock import FileLock
 logger = logging.getLogger(__name__)
 
 SECONDS_TO_LEAVE_REDIS = 10
+
+# The addresses that are being left alone. Shared, since Django gives each thread its own cache.
+_down: set[str] = set()
 
 
 class FolderCache(filebased.FileBasedCache):
@@ -33,7 +38,7 @@ class RedisCache(redis.RedisCache):
         options = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5}
         super().__init__(url, params | {"OPTIONS": options})
         self.folder = FolderCache(settings.DATA / "cache", params)
-        self.retry_at = 0.0
+        self.url = url
 
     def add(self, *args: Any, **kwargs: Any) -> Any:
         return self._either("add", *args, **kwargs)
@@ -50,10 +55,21 @@ class RedisCache(redis.RedisCache):
     def _either(self, method: str, *args: Any, **kwargs: Any) -> Any:
         from redis import RedisError  # Slow to import, and most installations have no Redis.
 
-        if time.monotonic() >= self.retry_at:
+        if self.url not in _down:
             try:
                 return getattr(super(), method)(*args, **kwargs)
             except RedisError as cause:
                 logger.warning("Counting sign-in attempts in the data folder: %s", cause)
-                self.retry_at = time.monotonic() + SECONDS_TO_LEAVE_REDIS
+                _down.add(self.url)
+                threading.Thread(target=self._wait_for_redis, daemon=True).start()
         return getattr(self.folder, method)(*args, **kwargs)
+
+    def _wait_for_redis(self) -> None:
+        """Here, so that no request has to find out whether it is still stuck."""
+        from redis import RedisError
+
+        while self.url in _down:
+            time.sleep(SECONDS_TO_LEAVE_REDIS)
+            with suppress(RedisError):
+                super().set("answers", True, timeout=1)
+                _down.discard(self.url)

@@ -2,9 +2,11 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.db import Error, connection, transaction
 from django.db.models import Q, QuerySet
@@ -96,9 +98,9 @@ def run(job_id: int) -> bool:
         with _kept_from_falling_due(row):
             import_string(job.name)(**job.arguments)
     except Exception as error:
-        _put_back(job, row, error)
+        _insist(partial(row.update, is_running=False, **_after_failure(job, error)))
     else:
-        Job.objects.filter(pk=job_id).delete()
+        _insist(Job.objects.filter(pk=job_id).delete)
     return True
 
 
@@ -118,22 +120,29 @@ def _take(job_id: int) -> Job | None:
     return job if taken else None
 
 
-def _put_back(job: Job, row: QuerySet[Job], error: Exception) -> None:
+def _after_failure(job: Job, error: Exception) -> dict[str, object]:
     cause, now = type(error).__name__, timezone.now()  # The message might quote a document.
-    logger.error("Job %s (%s) failed with %s", job.pk, job.name, cause)
     if outage := outage_behind(error):  # It may last for hours, and is not held against the job.
-        if not connection.in_atomic_block:
-            connection.close()
-        row.update(
-            due_at=now + WAIT_OUT_OUTAGE,
-            is_running=False,
-            error=outage.value,
-            attempts=job.attempts - 1,
-        )
-        return
+        logger.warning("Job %s (%s) waits: %s", job.pk, job.name, outage)
+        due_soon = now + WAIT_OUT_OUTAGE
+        return {"due_at": due_soon, "error": outage.value, "attempts": job.attempts - 1}
+    logger.error("Job %s (%s) failed with %s", job.pk, job.name, cause)
     failures = job.failures + 1
     due_at = now + timedelta(seconds=4**failures) if failures < MOST_FAILURES else None
-    row.update(due_at=due_at, is_running=False, error=cause, failures=failures)
+    return {"due_at": due_at, "error": cause, "failures": failures}
+
+
+def _insist(write: Callable[[], object]) -> object:
+    """Waits for a database that is restarting, or the job would look interrupted."""
+    deadline = time.monotonic() + TIME_TO_FINISH.total_seconds()
+    while True:
+        try:
+            return write()
+        except Error as error:
+            if not outage_behind(error) or time.monotonic() > deadline:
+                raise
+        connection.close()
+        time.sleep(0.5)
 
 
 @contextmanager
@@ -161,5 +170,7 @@ def resume() -> None:
     Job.objects.filter(is_running=True).update(due_at=timezone.now())
 
 
-def retry(job_id: int) -> None:
-    Job.objects.filter(pk=job_id, due_at=None).update(due_at=timezone.now(), attempts=0, failures=0)
+def retry(job_id: int | None = None) -> int:
+    """Gives a job that was given up on, or all of them, a fresh start. Says how many."""
+    given_up = Job.objects.filter(ALL_JOBS if job_id is None else Q(pk=job_id), due_at=None)
+    return given_up.update(due_at=timezone.now(), attempts=0, failures=0)

@@ -25,12 +25,13 @@ def start_due() -> None:
     now = timezone.now()
     last = dict(Routine.objects.values_list("name", "started_at"))
     for name, seconds in settings.PERIODIC_JOBS.items():
-        if name in last and now < last[name] + timedelta(seconds=seconds):
+        due_since = now - timedelta(seconds=seconds)
+        if name in last and last[name] > due_since:
             continue
         with transaction.atomic():
-            routine, is_new = Routine.objects.get_or_create(name=name, defaults={"started_at": now})
-            unchanged = Routine.objects.filter(pk=routine.pk, started_at=last.get(name))
-            if is_new or unchanged.update(started_at=now):
+            _, is_new = Routine.objects.get_or_create(name=name, defaults={"started_at": now})
+            still_due = Routine.objects.filter(name=name, started_at__lte=due_since)
+            if is_new or still_due.update(started_at=now):
                 _start(name)
 
 

@@ -76,6 +76,7 @@ API_ROUTERS = [
     "reviewer.intake.corrections.api.router",
     "reviewer.site.assistants.api.router",
     "reviewer.site.webhooks.api.router",
+    "reviewer.site.jobs.api.router",
     "reviewer.library.document_api.router",  # Last: its address ends in a key, which holds slashes.
 ]
 
@@ -83,6 +84,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "reviewer.site.unavailable.UnavailableMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

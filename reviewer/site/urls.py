@@ -32,8 +32,7 @@ urlpatterns = [
     path("account/inactive/", allauth.account_inactive, name="account_inactive"),
     path("admin/", include("reviewer.accounts.administration.urls")),
     path("webhooks/", include("reviewer.site.webhooks.urls")),
-    path("jobs/", views.jobs, name="jobs"),
-    path("jobs/<int:job_id>/retry/", views.retry_job, name="retry_job"),
+    path("jobs/", include("reviewer.site.jobs.urls")),
     path("healthz", views.healthz, name="healthz"),
 ]
 

@@ -3,12 +3,9 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_POST
 
-from reviewer.accounts.actors import Permission, SignedInRequest, may, require
+from reviewer.accounts.actors import Permission, SignedInRequest, may
 from reviewer.accounts.models import Role
-from reviewer.jobs import outbox
-from reviewer.jobs.models import Job
 from reviewer.refusals import Forbidden, NotFound, Refusal
 from reviewer.site.api import API_ROOT, problem
 from reviewer.site.onboarding.steps import is_getting_started
@@ -31,20 +28,6 @@ def home(request: SignedInRequest) -> HttpResponse:
 @login_not_required
 def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok", content_type="text/plain")
-
-
-def jobs(request: SignedInRequest) -> HttpResponse:
-    require(request.user, Permission.ADMINISTER)
-    return render(
-        request, "site/jobs.html", {"jobs": Job.objects.order_by("-attempts", "pk")[:200]}
-    )
-
-
-@require_POST
-def retry_job(request: SignedInRequest, job_id: int) -> HttpResponse:
-    require(request.user, Permission.ADMINISTER)
-    outbox.retry(job_id)
-    return redirect("jobs")
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:

@@ -21,7 +21,7 @@ export function showFailure(xhr, { saving, sender }) {
   if (sender === part("undo")) sender.dataset.undo = "again";
   else if (saving && xhr.status !== 422) part("undo")?.remove();
 
-  const refused = xhr.status < 500 && xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  const refused = (xhr.status < 500 || xhr.status === 503) && xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   if (refused) {
     show("bad", saving ? "✕ Not saved" : "✕ Failed", xhr.responseText);
     part("move-on").hidden = ![404, 409].includes(xhr.status);

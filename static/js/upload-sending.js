@@ -91,6 +91,6 @@ export function causeOf(request) {
   if (request.getResponseHeader("HX-Redirect")) return "You are signed out. Sign in from another tab, then reload this page.";
   if (request.status === 413) return "The file is larger than the server accepts.";
   const isPlain = request.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  if (isPlain && request.status < 500) return request.responseText;
+  if (isPlain && (request.status < 500 || request.status === 503)) return request.responseText;
   return request.status ? "The server could not do this." : "The connection was lost.";
 }

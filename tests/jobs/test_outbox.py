@@ -4,9 +4,8 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from reviewer.jobs import outbox
+from reviewer.jobs import outbox, periodic
 from reviewer.jobs.models import Job
-from tests import workspace
 from tests.jobs import work
 
 pytestmark = pytest.mark.django_db
@@ -145,16 +144,47 @@ def test_a_job_that_keeps_killing_its_worker_is_given_up_on(wait):
     assert job.error == outbox.WORKER_STOPPED
 
 
-def test_an_admin_sees_a_job_that_kept_failing_and_can_start_it_again(wait):
+def test_interruptions_are_not_held_against_a_job(wait, monkeypatch):
+    job = outbox.enqueue(work.die)
+    for _ in range(outbox.BLAMELESS_INTERRUPTIONS):
+        kill_the_worker_during(job)
+        wait(outbox.TIME_TO_FINISH)
+    monkeypatch.setattr(work, "die", work.fail)
+    assert outbox.run(job.pk)
+    job.refresh_from_db()
+    assert (job.failures, job.due_at) == (1, timezone.now() + timedelta(seconds=4))
+
+
+def test_a_job_waits_out_a_full_disk_however_long_it_lasts(wait):
+    outbox.enqueue(work.find_no_room)
+    for _ in range(2 * outbox.MOST_INTERRUPTIONS):
+        assert outbox.run_next(outbox.ALL_JOBS)
+        wait(outbox.WAIT_OUT_OUTAGE)
+    assert Job.objects.get().error == "DiskFull"
+
+
+def test_a_kind_of_job_that_nobody_is_running_goes_before_a_backlog():
+    kill_the_worker_during(outbox.enqueue(work.die))
+    outbox.enqueue(work.die)
+    outbox.enqueue(work.note, word="first")
+    assert outbox.run_next(outbox.ALL_JOBS)
+    assert work.done == ["first"]
+
+
+def test_periodic_work_runs_once_in_each_interval_however_often_it_is_asked(settings, wait):
+    settings.PERIODIC_JOBS = {"tests.jobs.work.tick": 3600}
+    for minutes, ticks in [(0, 1), (59, 1), (1, 2), (600, 3)]:
+        wait(timedelta(minutes=minutes))
+        for _ in range(2):
+            periodic.start_due()
+            outbox.run_due()
+        assert len(work.done) == ticks
+
+
+def test_periodic_work_does_not_pile_up_and_is_never_given_up_for_good(settings, wait):
+    settings.PERIODIC_JOBS = {"tests.jobs.work.fail": 60}
     job = keep_failing(wait)
-    admin = workspace.person("admin", "admin")
-    assert "Kept failing" in admin.pages.get("/jobs/").text
-    admin.pages.post(f"/jobs/{job.pk}/retry/")
+    for _ in range(3):
+        periodic.start_due()
+        wait()
     assert outbox.due_job_ids() == [job.pk]
-
-
-def test_only_an_admin_manages_jobs(wait, lead):
-    job = keep_failing(wait)
-    assert lead.pages.get("/jobs/").status_code == 403
-    assert lead.pages.post(f"/jobs/{job.pk}/retry/").status_code == 403
-    assert outbox.due_job_ids() == []

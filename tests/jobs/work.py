@@ -1,5 +1,6 @@
 """Jobs for tests. The outbox finds a job by its module and name."""
 
+import errno
 import time
 
 from reviewer.jobs import outbox
@@ -13,6 +14,14 @@ def note(*, word):
 
 def fail():
     raise ValueError("confidential words")
+
+
+def tick():
+    done.append("tick")
+
+
+def find_no_room():
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def die():
