@@ -3,26 +3,29 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
-
 from evalset.cases import Case
-from evalset.exporters import jsonl
+from evalset.exporters import csv, deepeval, inspect_ai, jsonl, promptfoo, ragas, xlsx, xlsx_parts
 from reviewer.refusals import Invalid
+
+_LINES, _ARRAY = "application/x-ndjson; charset=utf-8", "application/json"
 
 
 @dataclass(frozen=True)
 class Exporter:
     write: Callable[[Iterable[Case]], Iterator[bytes]]
     content_type: str
-    filename: str
-
-    def respond(self, cases: Iterable[Case]) -> StreamingHttpResponse:
-        headers = {"Content-Disposition": content_disposition_header(True, self.filename)}
-        return StreamingHttpResponse(self.write(cases), self.content_type, headers=headers)
+    suffix: str
 
 
-EXPORTERS = {"jsonl": Exporter(jsonl.write, "application/x-ndjson; charset=utf-8", "cases.jsonl")}
+EXPORTERS = {
+    "jsonl": Exporter(jsonl.write, _LINES, ".jsonl"),
+    "csv": Exporter(csv.write, "text/csv; charset=utf-8", ".csv"),
+    "xlsx": Exporter(xlsx.write, xlsx_parts.CONTENT_TYPE, ".xlsx"),
+    "ragas": Exporter(ragas.write, _LINES, ".ragas.jsonl"),
+    "deepeval": Exporter(deepeval.write, _ARRAY, ".deepeval.json"),
+    "promptfoo": Exporter(promptfoo.write, _ARRAY, ".promptfoo.json"),
+    "inspect": Exporter(inspect_ai.write, _LINES, ".inspect.jsonl"),
+}
 
 
 def exporter_named(name: str) -> Exporter:

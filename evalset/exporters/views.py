@@ -1,11 +1,11 @@
 from django.http import StreamingHttpResponse
+from django.views.decorators.http import require_safe
 
-from evalset.cases import CaseFilter, exportable_cases, rejections
-from evalset.exporters import exporter_named
+from evalset.exporters.exporting import ExportQuery, start_export
 from reviewer.accounts.actors import SignedInRequest
 from reviewer.schemas import parse_query
 
 
+@require_safe
 def download(request: SignedInRequest) -> StreamingHttpResponse:
-    found = rejections(request.user, parse_query(CaseFilter, request.GET))
-    return exporter_named(request.GET.get("format", "jsonl")).respond(exportable_cases(found))
+    return start_export(request.user, parse_query(ExportQuery, request.GET)).respond()

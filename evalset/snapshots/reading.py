@@ -1,28 +1,55 @@
-"""Snapshots and their cases, as far as an actor's groups allow."""
+"""Snapshots and their cases, as far as an actor's groups allow now."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from pydantic import TypeAdapter
 
-from evalset.cases import BATCH, Case
+from evalset.cases import Case
 from evalset.snapshots.models import FrozenCase, Snapshot
-from reviewer.accounts.actors import Actor
-from reviewer.answers.scope import Scope, answers_for_results
+from reviewer.accounts.actors import Actor, Permission, require
+from reviewer.answers.access import audiences_of
 from reviewer.refusals import NotFound
+
+BATCH = 1000
+PURGED = Q(content="")
 
 _CASE = TypeAdapter(Case)
 
 
+@dataclass(frozen=True)
+class Extent:
+    """How much of a snapshot someone can read. It never tells how much is hidden from them."""
+
+    cases: int
+    purged: int
+    has_hidden: bool
+    hash: str | None  # Only while their export would have it.
+
+
+def visible_snapshots(actor: Actor) -> QuerySet[Snapshot]:
+    """One is visible, name and all, to those in the audience of any of its cases."""
+    its_cases = _in_audience(actor).filter(snapshot=OuterRef("pk"))
+    return Snapshot.objects.filter(Exists(its_cases)).select_related("person")
+
+
 def access_snapshot(actor: Actor, name: str) -> Snapshot:
-    snapshot = Snapshot.objects.filter(name=name).first()
-    if snapshot is None or not visible_frozen(actor, snapshot).exists():
-        raise NotFound("snapshot")
-    return snapshot
+    if snapshot := visible_snapshots(actor).filter(name=name).first():
+        return snapshot
+    raise NotFound("snapshot")
 
 
 def visible_frozen(actor: Actor, snapshot: Snapshot) -> QuerySet[FrozenCase]:
-    return snapshot.cases.filter(answer__in=answers_for_results(actor, Scope()))
+    """Purged cases are left out, so each of these can be thawed."""
+    return _in_audience(actor).filter(~PURGED, snapshot=snapshot)
+
+
+def extent_of(actor: Actor, snapshot: Snapshot) -> Extent:
+    rows = _in_audience(actor).filter(snapshot=snapshot)
+    seen, purged = rows.aggregate(seen=Count("*"), purged=Count("pk", filter=PURGED)).values()
+    is_whole = seen - purged == snapshot.size
+    return Extent(seen - purged, purged, seen < snapshot.size, snapshot.hash if is_whole else None)
 
 
 def thaw(content: str) -> Case:
@@ -30,7 +57,17 @@ def thaw(content: str) -> Case:
 
 
 def frozen_cases(actor: Actor, snapshot: Snapshot) -> Iterator[Case]:
+    return map(thaw, frozen_lines(actor, snapshot))
+
+
+def frozen_lines(actor: Actor, snapshot: Snapshot) -> Iterator[str]:
+    """A batch at a time, so memory stays flat and no cursor stays open."""
     rows = rest = visible_frozen(actor, snapshot).order_by("case_id")
     while batch := list(rest.values_list("case_id", "content")[:BATCH]):
-        yield from (thaw(content) for _, content in batch)
+        yield from (content for _, content in batch)
         rest = rows.filter(case_id__gt=batch[-1][0])
+
+
+def _in_audience(actor: Actor) -> QuerySet[FrozenCase]:
+    require(actor, Permission.SEE_RESULTS)
+    return FrozenCase.objects.filter(answer__state__audience__in=audiences_of(actor))

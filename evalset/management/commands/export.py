@@ -1,38 +1,76 @@
+import os
+import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from secrets import token_hex
+from typing import Any, BinaryIO
 
 from django.core.management import BaseCommand, CommandParser
 from tqdm import tqdm
 
-from evalset.cases import CaseFilter, exportable_cases, rejections, stale_cases
+from evalset.cases import rejections, stale_cases
 from evalset.exporters import EXPORTERS
+from evalset.exporters.arguments import add_filters, chosen
+from evalset.exporters.exporting import ExportQuery, start_export
 from reviewer.accounts.actors import OPERATOR
-from reviewer.review.models import Reason
-from reviewer.schemas import parse_query
+from reviewer.refusals import Invalid
 
 
 class Command(BaseCommand):
-    help = "Write the evaluation cases: every standing rejection."
+    help = "Write evaluation cases: those of a filter, or a snapshot."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--format", choices=EXPORTERS, default="jsonl")
+        parser.add_argument("--format", choices=EXPORTERS, help="by default jsonl, or by suffix")
         parser.add_argument("--output", type=Path, metavar="FILE", help="by default, stdout")
-        parser.add_argument("--assistant", metavar="NAME")
-        parser.add_argument("--reason", choices=Reason.values)
-        parser.add_argument("--days", type=int, help="only answers given in the last DAYS days")
+        parser.add_argument("--snapshot", metavar="NAME")
+        add_filters(parser)
 
-    def handle(self, *, output: Path | None, **options: Any) -> None:
-        found = rejections(OPERATOR, parse_query(CaseFilter, options))
-        stale = sum(1 for _ in stale_cases(found))
-        total = found.count() - stale
-        if stale:
-            self.stderr.write(f"Left out as stale, until a lead confirms them: {stale:,}.")
-        cases = tqdm(exportable_cases(found), total=total, unit=" cases", delay=2, leave=False)
-        chunks = EXPORTERS[options["format"]].write(cases)
-        if output is None:
-            sys.stdout.buffer.writelines(chunks)
-            return
+    def handle(self, *, output: Path | str | None, **options: Any) -> None:
+        output = Path(output) if output else None
+        query = chosen(ExportQuery, options | {"format": options["format"] or _format_of(output)})
+        if query.format == "xlsx" and output is None and sys.stdout.isatty():
+            raise Invalid("A workbook cannot be shown in a terminal. Give --output FILE.")
+        with tqdm(unit=" cases", delay=2, leave=False) as progress, _opened(output) as file:
+            export = start_export(OPERATOR, query, progress=progress.update)
+            file.writelines(export.pieces)
+        if export.extent is None:
+            if stale := sum(1 for _ in stale_cases(rejections(OPERATOR, query))):
+                self.stderr.write(f"Left out as stale, until a lead confirms them: {stale:,}.")
+        elif not export.extent.hash:
+            self.stderr.write(f"This is partial. Left out as purged: {export.extent.purged:,}.")
+        if output:
+            self.stdout.write(f"Wrote {progress.n:,} cases to {output}.")
+
+
+def _format_of(output: Path | None) -> str:
+    name = output.name.lower() if output else ""
+    fitting = [each for each, exporter in EXPORTERS.items() if name.endswith(exporter.suffix)]
+    return max(fitting, key=lambda each: len(EXPORTERS[each].suffix), default="jsonl")
+
+
+@contextmanager
+def _opened(output: Path | None) -> Iterator[BinaryIO]:
+    """A file gets its name only once it is complete, so a failure leaves the old one as it was."""
+    if output is None:
+        yield sys.stdout.buffer
+        return
+    if output.exists() and not output.is_file():  # A pipe or a device must not be replaced.
         with output.open("wb") as file:
-            file.writelines(chunks)
-        self.stdout.write(f"Wrote {total:,} cases to {output}.")
+            yield file
+        return
+    target = output.resolve()
+    if not target.parent.is_dir():
+        raise Invalid(f"There is no folder {output.parent}.")
+    draft = target.with_name(f".claimdesk-{token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
