@@ -45,11 +45,12 @@ def freeze(*, actor: Actor, name: str, wanted: CaseFilter) -> Snapshot:
     if Snapshot.objects.filter(name=name).exists():
         raise Conflict(_TAKEN)
 
+    found = rejections(actor, wanted)  # It may write, to bring a filter's index up to date.
     person = actor if isinstance(actor, Person) else None
     snapshot = Snapshot(name=name, person=person, at=timezone.now())
     with TemporaryFile(dir=settings.DATA) as spool:
         with _one_moment():
-            snapshot.size, snapshot.hash = _fill(spool, exportable_cases(rejections(actor, wanted)))
+            snapshot.size, snapshot.hash = _fill(spool, exportable_cases(found))
         if not snapshot.size:
             raise Invalid("There is nothing to freeze: no case matches, or all that do are stale.")
         with transaction.atomic():
