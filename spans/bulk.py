@@ -1,8 +1,7 @@
-"""Writing many rows. The ORM takes far longer to build its SQL than that takes to run."""
+"""Writing rows. The ORM takes far longer to build its SQL than that takes to run."""
 
-import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -10,7 +9,9 @@ from typing import Any
 from django.db import connection
 from django.db.models import Field, Model
 
-Adapter = Callable[[Any], object]
+from spans.cursors import adapter_for, preparing_cursor
+
+WORTH_COPYING = 2  # Rows. `COPY` takes two round trips, and is never prepared.
 
 
 def insert(rows: Iterable[Model]) -> None:
@@ -19,52 +20,76 @@ def insert(rows: Iterable[Model]) -> None:
     for row in rows:
         by_model[type(row)].append(row)
     for model, its_rows in by_model.items():
-        fields = [each for each in model._meta.fields if each is not model._meta.auto_field]
-        quoted = connection.ops.quote_name
-        columns = ", ".join(quoted(str(field.column)) for field in fields)
-        table = f"{quoted(model._meta.db_table)} ({columns})"
-        with connection.cursor() as cursor, connection.wrap_database_errors:
-            if connection.vendor == "postgresql":
-                with cursor.copy(f"COPY {table} FROM STDIN") as copy:
-                    for values in _values(fields, its_rows):
-                        copy.write_row(values)
-            else:
-                marks = ", ".join(["%s"] * len(fields))
-                sql = f"INSERT INTO {table} VALUES ({marks})"
-                cursor.executemany(sql, list(_values(fields, its_rows)))
+        columns = _inserted(model)
+        table = f"{_table(model)} ({', '.join(columns.names)})"
+        if connection.vendor == "postgresql" and len(its_rows) >= WORTH_COPYING:
+            _copy(table, columns.values(its_rows))
+        else:
+            marks = ", ".join(["%s"] * len(columns.names))
+            _execute(f"INSERT INTO {table} VALUES ({marks})", list(columns.values(its_rows)))
 
 
-def update(rows: Sequence[Model], columns: Collection[str]) -> None:
+def update(rows: Sequence[Model], attributes: Collection[str]) -> None:
     """Of one model, by primary key."""
-    if not rows:
-        return
-    meta, quoted = rows[0]._meta, connection.ops.quote_name
-    fields = [field for field in meta.fields if field.attname in columns and field is not meta.pk]
-    *changes, which = (f"{quoted(str(field.column))} = %s" for field in (*fields, meta.pk))
-    sql = f"UPDATE {quoted(meta.db_table)} SET {', '.join(changes)} WHERE {which}"
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, list(_values([*fields, meta.pk], rows)))
+    if rows:
+        model = type(rows[0])
+        columns = _updated(model, frozenset(attributes))
+        *changes, which = (f"{name} = %s" for name in columns.names)
+        sql = f"UPDATE {_table(model)} SET {', '.join(changes)} WHERE {which}"
+        _execute(sql, list(columns.values(rows)))
 
 
-def _values(fields: Sequence[Field[Any, Any]], rows: Iterable[Model]) -> Iterator[list[Any]]:
-    read = attrgetter(*(field.attname for field in fields))
-    adapters = [(at, adapt) for at, field in enumerate(fields) if (adapt := _adapter(field))]
-    for row in rows:
-        values = list(read(row))
-        for at, adapt in adapters:
-            if values[at] is not None:
-                values[at] = adapt(values[at])
-        yield values
+def delete(model: type[Model], ids: Sequence[int]) -> None:
+    """Of rows that nothing refers to."""
+    if ids:
+        _execute(f"DELETE FROM {_table(model)} WHERE id = %s", [[pk] for pk in ids])
+
+
+class _Columns:
+    def __init__(self, fields: Sequence[Field[Any, Any]]) -> None:
+        self.names = [connection.ops.quote_name(str(field.column)) for field in fields]
+        self._read = attrgetter(*(field.attname for field in fields))
+        kinds = (getattr(field, "target_field", field).get_internal_type() for field in fields)
+        self._adapters = [(at, adapt) for at, x in enumerate(kinds) if (adapt := adapter_for(x))]
+
+    def values(self, rows: Iterable[Model]) -> Iterator[list[Any]]:
+        for row in rows:
+            values = list(self._read(row))
+            for at, adapt in self._adapters:
+                if values[at] is not None:
+                    values[at] = adapt(values[at])
+            yield values
 
 
 @cache
-def _adapter(field: Field[Any, Any]) -> Adapter | None:
-    """None for a value that the driver takes as it is."""
-    kind = getattr(field, "target_field", field).get_internal_type()
-    if kind == "JSONField":
-        return json.dumps
-    if connection.vendor == "sqlite" and kind == "UUIDField":
-        return attrgetter("hex")
-    if connection.vendor == "sqlite" and kind == "DateTimeField":
-        return lambda moment: connection.ops.adapt_datetimefield_value(moment)
-    return None
+def _inserted(model: type[Model]) -> _Columns:
+    return _Columns([each for each in model._meta.fields if each is not model._meta.auto_field])
+
+
+@cache
+def _updated(model: type[Model], attributes: frozenset[str]) -> _Columns:
+    meta = model._meta
+    changed = [each for each in meta.fields if each.attname in attributes and each is not meta.pk]
+    return _Columns([*changed, meta.pk])
+
+
+def _table(model: type[Model]) -> str:
+    return connection.ops.quote_name(model._meta.db_table)
+
+
+def _copy(table: str, rows: Iterable[list[Any]]) -> None:
+    with (
+        connection.cursor() as cursor,
+        connection.wrap_database_errors,
+        cursor.copy(f"COPY {table} FROM STDIN") as copy,
+    ):
+        for values in rows:
+            copy.write_row(values)
+
+
+def _execute(sql: str, rows: Sequence[list[Any]]) -> None:
+    with preparing_cursor() as cursor:
+        if len(rows) == 1:
+            cursor.execute(sql, rows[0])
+        else:
+            cursor.executemany(sql, rows)

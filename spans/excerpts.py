@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import groupby, pairwise
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from spans import sentences
+from spans.compiled import compiled
 from spans.extraction.labels import opens_item
 from spans.lines import Line, Range
 from spans.models import Span
@@ -103,16 +104,22 @@ def load_excerpts(
     if len(places) > PLACES_AT_ONCE:
         some, rest = places[:PLACES_AT_ONCE], places[PLACES_AT_ONCE:]
         return [x for part in (some, rest) for x in load_excerpts(part, before=before, after=after)]
-    nearby = (
-        Q(version=version, start__range=(low - sentences.MAX_LENGTH, high), end__gt=low)
-        for version, low, high in windows
-    )
-    spans = Span.objects.filter(reduce(or_, nearby)).order_by("start")
-    lines = [Line(*row) for row in spans.values_list(*Line._fields)]
+    bounds = (x for pk, low, high in windows for x in (pk, low - sentences.MAX_LENGTH, low, high))
+    lines = [Line(*row) for row in _spans_within(*bounds)]
     return [
         Excerpt([x for x in lines if x.version_id == pk and x.end > low and x.start <= high], mark)
         for (pk, low, high), (_, mark) in zip(windows, places, strict=True)
     ]
+
+
+@compiled
+def _spans_within(*bounds: UUID | int) -> QuerySet[Span, tuple[Any, ...]]:
+    """Four to a window: its version, the earliest start of a span that reaches it, its two ends."""
+    nearby = (
+        Q(version=version, start__gte=earliest, start__lte=high, end__gt=low)
+        for version, earliest, low, high in zip(*[iter(bounds)] * 4, strict=True)
+    )
+    return Span.objects.filter(reduce(or_, nearby)).order_by("start").values_list(*Line._fields)
 
 
 def load_lines(version_id: UUID) -> list[Line]:

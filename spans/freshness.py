@@ -7,9 +7,11 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import models
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from spans.comparison import Alignment, Trace, compare
+from spans.compiled import compiled
 from spans.excerpts import load_lines
 from spans.lines import Range
 from spans.models import Comparison, Version
@@ -73,9 +75,16 @@ def load_alignments(pairs: set[Pair]) -> dict[Pair, Alignment]:
     if not pairs:
         return {}
     olds, news = zip(*pairs, strict=True)
-    rows = Comparison.objects.filter(old__in=set(olds), new__in=set(news))
-    found = rows.values_list("old", "new", "alignment")
+    found = _comparisons(list(set(olds)), list(set(news)))
     return {(old, new): _parsed(text) for old, new, text in found if (old, new) in pairs}
+
+
+@compiled
+def _comparisons(
+    olds: list[UUID], news: list[UUID]
+) -> QuerySet[Comparison, tuple[UUID, UUID, str]]:
+    rows = Comparison.objects.filter(old__in=olds, new__in=news)
+    return rows.values_list("old", "new", "alignment")
 
 
 @lru_cache(maxsize=32)

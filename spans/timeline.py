@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db import models
 
+from spans.compiled import compiled
 from spans.models import Document, Version
 
 # Outside the years that a date may have.
@@ -90,8 +91,13 @@ class Timeline:
 
 
 def load_timelines(document_ids: Iterable[int]) -> dict[int, Timeline]:
-    versions = Version.objects.filter(document__in=set(document_ids))
     by_document = defaultdict(list)
-    for version in versions.select_related("document", "extraction", "voiding"):
+    for version in _versions_of(list(set(document_ids))):
         by_document[version.document].append(version)
     return {document.pk: Timeline(document, its_own) for document, its_own in by_document.items()}
+
+
+@compiled
+def _versions_of(documents: list[int]) -> models.QuerySet[Version]:
+    versions = Version.objects.filter(document__in=documents)
+    return versions.select_related("document", "extraction", "voiding")

@@ -20,6 +20,10 @@ class Operator:
     def group_names(self) -> frozenset[str]:
         return frozenset(Group.objects.values_list("name", flat=True))
 
+    @property
+    def query_key(self) -> frozenset[str]:
+        return self.group_names
+
 
 OPERATOR = Operator()
 

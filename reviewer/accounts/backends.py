@@ -1,15 +1,22 @@
+from typing import Any
+
 from allauth.account.auth_backends import AuthenticationBackend
-from django.db.models import Exists
+from django.db.models import Exists, QuerySet
 
 from reviewer.accounts.models import Person, SignInPolicy
+from spans.compiled import compiled
 
 
 class PersonBackend(AuthenticationBackend):  # type: ignore[misc]
     def get_user(self, user_id: int) -> Person | None:
-        """Reads the policy in the same query, so it applies at once and costs no page another."""
-        required = Exists(SignInPolicy.objects.filter(require_code=True))
-        people = Person.objects.filter(pk=user_id, is_active=True)
-        person = people.annotate(required=required).first()
-        if person:
+        for person in _active_person(user_id):
             person.code_is_required = person.required
-        return person
+            return person
+        return None
+
+
+@compiled
+def _active_person(pk: int) -> QuerySet[Any]:
+    """Reads the policy in the same query, so it applies at once and costs no page another."""
+    required = Exists(SignInPolicy.objects.filter(require_code=True))
+    return Person.objects.filter(pk=pk, is_active=True).annotate(required=required)

@@ -16,6 +16,7 @@ from reviewer.accounts.actors import Actor, Permission, access_assistant, requir
 from reviewer.accounts.models import Assistant, Person, SignInLink, Token
 from reviewer.ledger.snapshots import record_settings
 from reviewer.refusals import Conflict, Forbidden, Invalid, NotFound
+from spans.compiled import compiled
 
 LINK_LIFETIME = timedelta(days=3)
 
@@ -72,13 +73,18 @@ def revoke_tokens(*, actor: Actor, holder: Person | Assistant) -> None:
 
 
 def token_holder(secret: str) -> Person | Assistant | None:
-    tokens = Token.objects.filter(digest=digest(secret), is_revoked=False)
-    match tokens.select_related("person", "assistant").first():
-        case Token(person=Person(is_active=True) as person):
+    match _valid_tokens(digest(secret)):
+        case [Token(person=Person(is_active=True) as person)]:
             return person
-        case Token(assistant=Assistant() as assistant):
+        case [Token(assistant=Assistant() as assistant)]:
             return assistant
     return None
+
+
+@compiled
+def _valid_tokens(digest: str) -> QuerySet[Token]:
+    tokens = Token.objects.filter(digest=digest, is_revoked=False)
+    return tokens.select_related("person", "assistant")
 
 
 @transaction.atomic

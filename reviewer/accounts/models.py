@@ -1,12 +1,15 @@
+from collections.abc import Hashable
 from datetime import UTC, datetime
 from functools import cached_property
 from hashlib import sha256
+from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
 
 from reviewer.ledger.snapshots import last_set
+from spans.compiled import compiled
 from spans.models import Group
 
 
@@ -79,8 +82,12 @@ class Person(AbstractBaseUser):
 
     @cached_property
     def group_names(self) -> frozenset[str]:
-        memberships = Person.groups.through.objects.filter(person=self.pk)
-        return frozenset(memberships.values_list("group", flat=True))
+        return frozenset(name for (name,) in _groups_of_person(self.pk))
+
+    @property
+    def query_key(self) -> Hashable:
+        """All that a compiled query may know of them."""
+        return self.pk, self.is_active, tuple(self.roles), self.group_names
 
     def recorded_settings(self) -> dict[str, object]:
         fingerprint = sha256(f"{self.authenticator}{self.recovery_codes}".encode()).hexdigest()
@@ -122,11 +129,16 @@ class Assistant(models.Model):
 
     @cached_property
     def group_names(self) -> frozenset[str]:
-        return frozenset(self.groups.values_list("name", flat=True))
+        return frozenset(name for (name,) in _groups_of_assistant(self.pk))
+
+    @property
+    def query_key(self) -> Hashable:
+        """All that a compiled query may know of it."""
+        return self.pk
 
     @cached_property
     def user_group_names(self) -> frozenset[str]:
-        return frozenset(self.user_groups.values_list("name", flat=True))
+        return frozenset(name for (name,) in _groups_of_users(self.pk))
 
     @cached_property
     def lifetime_set_at(self) -> datetime | None:
@@ -232,3 +244,18 @@ class AddedGroup(models.Model):
 
     def recorded_settings(self) -> dict[str, object]:
         return {"name": self.group_id}
+
+
+@compiled
+def _groups_of_person(pk: int) -> models.QuerySet[Any, tuple[str]]:
+    return Person.groups.through.objects.filter(person=pk).values_list("group")
+
+
+@compiled
+def _groups_of_assistant(pk: int) -> models.QuerySet[Any, tuple[str]]:
+    return Assistant.groups.through.objects.filter(assistant=pk).values_list("group")
+
+
+@compiled
+def _groups_of_users(pk: int) -> models.QuerySet[Any, tuple[str]]:
+    return Assistant.user_groups.through.objects.filter(assistant=pk).values_list("group")

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from typing import Literal
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from reviewer.accounts.actors import Actor, Permission, may, require
@@ -15,6 +16,7 @@ from reviewer.answers.entitlement import Entitlements
 from reviewer.answers.models import Answer, Audience
 from reviewer.paging import paginate
 from reviewer.refusals import Forbidden, NotFound
+from spans.compiled import compiled
 
 
 def audiences_of(actor: Actor) -> RawSQL:
@@ -37,11 +39,11 @@ def visible_answers(actor: Actor) -> QuerySet[Answer]:
 
 
 def access_answer(actor: Actor, answer_id: UUID, *, lock: bool = False) -> Dossier:
-    return _only(visible_answers(actor).filter(pk=answer_id), "answer", lock=lock)
+    return _only(actor, "answer", answer_id, lock=lock)
 
 
 def access_claim(actor: Actor, claim_id: UUID, *, lock: bool = False) -> Dossier:
-    return _only(visible_answers(actor).filter(claims=claim_id), "claim", lock=lock)
+    return _only(actor, "claim", claim_id, lock=lock)
 
 
 def own_answers(person: Person, cursor: str | None) -> tuple[list[Dossier], str | None]:
@@ -80,11 +82,16 @@ def _with_readable_sources(person: Person, answers: Sequence[Answer]) -> list[Do
     ]
 
 
-def _only(answers: QuerySet[Answer], what: str, *, lock: bool) -> Dossier:
-    if lock:
-        locked = answers.select_for_update(of=["state"], no_key=True)
-        # Whoever held the lock may have moved the answer to an audience newer than the query.
-        answers = locked or locked.all()
+def _only(actor: Actor, what: Literal["answer", "claim"], pk: UUID, *, lock: bool) -> Dossier:
+    question = actor, what == "claim", pk, lock
+    # Whoever held the lock may have moved the answer to an audience newer than the query.
+    answers = _visible(*question) or (lock and _visible(*question))
     if not answers:
         raise NotFound(what)
-    return load_dossiers(list(answers))[0]
+    return load_dossiers(answers)[0]
+
+
+@compiled
+def _visible(actor: Actor, by_claim: bool, pk: UUID, lock: bool) -> QuerySet[Answer]:
+    answers = visible_answers(actor).filter(Q(claims=pk) if by_claim else Q(pk=pk))
+    return answers.select_for_update(of=["state"], no_key=True) if lock else answers

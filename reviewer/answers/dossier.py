@@ -8,12 +8,14 @@ from typing import NamedTuple, Protocol, TypeVar
 from uuid import UUID
 
 import orjson
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviewer.accounts.risk_rules import RiskRule, Subject, rule_that_raises
 from reviewer.answers.audiences import needed_readerships
 from reviewer.answers.models import Answer, Citation, Claim, Violation
 from reviewer.answers.status import State
+from spans.compiled import compiled
 from spans.freshness import (
     Alignments,
     Followed,
@@ -188,11 +190,10 @@ class Dossier:
 
 def load_dossiers(answers: Sequence[Answer]) -> list[Dossier]:
     ids = [answer.id for answer in answers]
-    claims = Claim.objects.filter(answer__in=ids).select_related("standing").order_by("number")
     by_claim, entries = defaultdict(list), defaultdict(list)
-    for citation in without_replaced(Citation.objects.filter(answer__in=ids)):
+    for citation in without_replaced(_citations_of(ids)):
         by_claim[citation.claim_id].append(citation)
-    for claim in claims:
+    for claim in _claims_of(ids):
         entries[claim.answer_id].append(Entry(claim, by_claim[claim.id]))
     behind = documents_behind({answer.corrects_id for answer in answers if answer.corrects_id})
     dossiers = [
@@ -201,6 +202,16 @@ def load_dossiers(answers: Sequence[Answer]) -> list[Dossier]:
     ]
     read_library(dossiers, timezone.now())
     return dossiers
+
+
+@compiled
+def _claims_of(answers: list[UUID]) -> QuerySet[Claim]:
+    return Claim.objects.filter(answer__in=answers).select_related("standing").order_by("number")
+
+
+@compiled
+def _citations_of(answers: list[UUID]) -> QuerySet[Citation]:
+    return Citation.objects.filter(answer__in=answers)
 
 
 def read_library(dossiers: Sequence[Dossier], moment: datetime) -> None:

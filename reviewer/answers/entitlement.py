@@ -1,10 +1,11 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from django.db.models import Value
+from django.db.models import QuerySet, Value
 
 from reviewer.accounts.models import Assistant
 from reviewer.answers.models import Answer
+from spans.compiled import compiled
 from spans.models import Document, Readership
 
 
@@ -41,8 +42,7 @@ class Entitlements:
 
     def may_read(self, groups: frozenset[str], document: Document) -> bool:
         if groups not in self._open:
-            keys = Readership.objects.open_to(groups).values_list("pk", flat=True)
-            self._open[groups] = set(keys)
+            self._open[groups] = {key for (key,) in _open_to(groups)}
         return document.readership_id in self._open[groups]
 
     def requester_may_read(self, answer: Answer, document: Document) -> bool:
@@ -52,3 +52,8 @@ class Entitlements:
         if answer.assistant_id not in self._user_groups:
             self._user_groups[answer.assistant_id] = answer.assistant.user_group_names
         return self._user_groups[answer.assistant_id].union(answer.requester_groups)
+
+
+@compiled
+def _open_to(groups: frozenset[str]) -> QuerySet[Readership, tuple[str]]:
+    return Readership.objects.open_to(groups).values_list("pk")

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Protocol
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviewer.ledger.hashing import hash_event, hash_facts, hash_ordered_facts
 from reviewer.ledger.models import Event, Head
 from reviewer.ledger.registry import Action
 from spans import bulk
+from spans.compiled import compiled
 from spans.facts import Fact
 
 
@@ -45,7 +47,7 @@ def record_stream(actor: Named, action: Action, subject: UUID, facts: Iterable[F
 
 
 def _link(actor: Named, unlinked: list[tuple[str, UUID, str, str]]) -> None:
-    head = Head.objects.select_for_update().get(pk=1)
+    (head,) = _locked_head()
     now, by, events = timezone.now(), actor.ledger_name, []
     for name, subject, salt, facts_hash in unlinked:
         head.number += 1
@@ -63,4 +65,9 @@ def _link(actor: Named, unlinked: list[tuple[str, UUID, str, str]]) -> None:
             )
         )
     bulk.insert(events)
-    head.save()
+    bulk.update([head], ["number", "hash"])
+
+
+@compiled
+def _locked_head() -> QuerySet[Head]:
+    return Head.objects.select_for_update().filter(pk=1)

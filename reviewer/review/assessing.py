@@ -5,6 +5,7 @@ from uuid import UUID
 
 import orjson
 from django.db import transaction
+from django.db.models import QuerySet
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.answers.checking import (
@@ -23,6 +24,7 @@ from reviewer.review.events import CLAIMS_CHECKED
 from reviewer.review.models import Assessment
 from reviewer.review.state import restate
 from reviewer.support.result import Verdict
+from spans.compiled import compiled
 from spans.facts import new_id
 
 ANSWERS_AT_ONCE = 25
@@ -51,13 +53,21 @@ def pointers_for(
     dossier: Dossier, entry: Entry, citations: Sequence[Citation]
 ) -> Sequence[Pointer]:
     """What was found on arrival or, if that is not there yet or is about other evidence, now."""
-    if citations == entry.cited and not any(each.replaces_id for each in citations):
-        stored = Assessment.objects.filter(claim=entry.claim).values_list("findings", flat=True)
-        if (findings := stored.first()) is not None:
-            return [Pointer(**each) for each in findings]
+    is_as_sent = citations == entry.cited and not any(each.replaces_id for each in citations)
+    if is_as_sent and (stored := assessment_of(entry.claim.id)):
+        return [Pointer(**each) for each in stored.findings]
     claim = Supported(entry.claim.text, citations, dossier.answer.question)
     (checked,) = check_claims(RULES, [claim], _passages(citations))
     return checked.pointers
+
+
+def assessment_of(claim_id: UUID) -> Assessment | None:
+    return next(iter(_assessments_of(claim_id)), None)
+
+
+@compiled
+def _assessments_of(claim: UUID) -> QuerySet[Assessment]:
+    return Assessment.objects.filter(claim=claim)
 
 
 def _checkable(dossier: Dossier) -> list[Entry]:

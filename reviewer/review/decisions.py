@@ -9,7 +9,6 @@ from reviewer.accounts.actors import Permission, require
 from reviewer.accounts.models import Person
 from reviewer.answers.access import audiences_of
 from reviewer.answers.dossier import Dossier
-from reviewer.answers.models import Citation
 from reviewer.refusals import Conflict, NotFound
 from reviewer.review import seen
 from reviewer.review.dockets import lock_claim
@@ -19,6 +18,7 @@ from reviewer.review.models import Decision, Lane, Slot, Undo
 from reviewer.review.risk import heed_new_evidence
 from reviewer.review.state import restate
 from reviewer.review.verdicts import check_verdict, new_evidence
+from spans import bulk
 
 
 class EvidenceMoved(Conflict):
@@ -53,7 +53,7 @@ def decide(*, actor: Person, claim_id: UUID, given: DecisionIn) -> Done:
     evidence = new_evidence(actor, given, dossier, entry)
     attached = evidence or []
 
-    decision = Decision.objects.create(
+    decision = Decision(
         answer_id=dossier.answer.id,
         claim=entry.claim,
         number=len(history) + 1,
@@ -76,7 +76,8 @@ def decide(*, actor: Person, claim_id: UUID, given: DecisionIn) -> Done:
     history.append(decision)
     for citation in attached:
         citation.decision_id = decision.id
-    entry.citations += Citation.objects.bulk_create(attached)
+    bulk.insert([decision, *attached])
+    entry.citations += attached
     raised = heed_new_evidence(dossier) if given.citations else {}
     restate(
         actor, docket, {CLAIM_DECIDED: {decision.id: [decision, *attached]}, **raised}, used=slot

@@ -13,6 +13,7 @@ from reviewer.answers.audiences import freeze_readerships
 from reviewer.answers.dossier import Dossier, load_dossiers
 from reviewer.answers.models import Answer
 from reviewer.review.models import Decision, Slot
+from spans.compiled import compiled
 
 BATCH = 500  # Answers to a transaction: reviewers of these wait for it.
 
@@ -51,11 +52,9 @@ def lock_answers(ids: Sequence[UUID]) -> Docket:
 
 def load_docket(dossiers: Sequence[Dossier], *, lock: bool = False) -> Docket:
     docket, ids = Docket(dossiers), [dossier.answer.id for dossier in dossiers]
-    decisions = Decision.objects.filter(answer__in=ids).select_related("undo")
-    for decision in decisions.order_by("number"):
+    for decision in _decisions_on(ids):
         docket.history[decision.claim_id].append(decision)
-    slots = Slot.objects.filter(answer__in=ids).order_by("pk")
-    for slot in slots.select_for_update() if lock else slots:
+    for slot in _slots_of(ids, lock):
         docket.slots[slot.claim_id].append(slot)
     return docket
 
@@ -63,3 +62,14 @@ def load_docket(dossiers: Sequence[Dossier], *, lock: bool = False) -> Docket:
 def in_batches(answers: QuerySet[Answer] | set[UUID]) -> Iterator[list[UUID]]:
     ids = sorted(answers if isinstance(answers, set) else answers.values_list("pk", flat=True))
     return (ids[at : at + BATCH] for at in range(0, len(ids), BATCH))
+
+
+@compiled
+def _decisions_on(answers: list[UUID]) -> QuerySet[Decision]:
+    return Decision.objects.filter(answer__in=answers).select_related("undo").order_by("number")
+
+
+@compiled
+def _slots_of(answers: list[UUID], lock: bool) -> QuerySet[Slot]:
+    slots = Slot.objects.filter(answer__in=answers).order_by("pk")
+    return slots.select_for_update() if lock else slots

@@ -1,9 +1,10 @@
 """Earlier decisions, as far as a person may see them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from datetime import datetime
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from reviewer.accounts.actors import Permission, may
@@ -12,6 +13,7 @@ from reviewer.answers.access import audiences_of
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.status import State
 from reviewer.review.models import Decision, Verdict
+from spans.compiled import compiled
 
 
 def whole_history(dossier: Dossier) -> dict[UUID, list[Decision]]:
@@ -51,13 +53,31 @@ def _sees_as_a_lead(person: Person, decisions: list[Decision]) -> bool:
     return may(person, Permission.RULE) and last != [(person.pk, Verdict.ESCALATE)]
 
 
-def decided_today(person: Person) -> QuerySet[Decision]:
-    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    return Decision.objects.standing().filter(
-        reviewer=person, decided_at__gte=midnight, carried_from=None
-    )
+def count_today(person: Person) -> Counter[str]:
+    """The person's decisions, by lane."""
+    return Counter(dict(_count_since(person.pk, _midnight())))
 
 
 def latest_today(person: Person) -> Decision | None:
-    visible = decided_today(person).filter(answer__state__audience__in=audiences_of(person))
-    return visible.select_related("claim").order_by("-decided_at").first()
+    return next(iter(_latest_since(person, _midnight())), None)
+
+
+@compiled
+def _count_since(reviewer: int, moment: datetime) -> QuerySet[Decision, tuple[str, int]]:
+    return _made_since(reviewer, moment).values_list("lane").annotate(Count("pk"))
+
+
+@compiled
+def _latest_since(person: Person, moment: datetime) -> QuerySet[Decision]:
+    made = _made_since(person.pk, moment)
+    visible = made.filter(answer__state__audience__in=audiences_of(person))
+    return visible.select_related("claim").order_by("-decided_at")[:1]
+
+
+def _made_since(reviewer: int, moment: datetime) -> QuerySet[Decision]:
+    standing = Decision.objects.standing()
+    return standing.filter(reviewer=reviewer, decided_at__gte=moment, carried_from=None)
+
+
+def _midnight() -> datetime:
+    return timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)

@@ -1,11 +1,11 @@
 """Handing out claims. A lease only keeps reviewers apart, so it leaves no trace in the ledger."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviewer.accounts.actors import Permission, require
@@ -20,6 +20,7 @@ from reviewer.review.models import Decision, Lane, Skip, Slot
 from reviewer.review.outcome import Outcome
 from reviewer.review.queue import EVERYTHING, QueueFilter, decidable_by, free_for, next_slot
 from reviewer.review.slots import owed_slots
+from spans.compiled import Change, compiled, compiled_update
 
 LEASE_TIME = timedelta(minutes=5)
 
@@ -115,11 +116,22 @@ def _take(person: Person, slot: Slot) -> UUID | None:
         lease, leased_at = slot.lease, slot.leased_at
     else:
         lease, leased_at = uuid4(), now
-    unchanged = Q(pk=slot.pk, lease=slot.lease, expires_at=slot.expires_at)
-    taken = Slot.objects.filter(unchanged).update(
-        lease=lease, holder=person, leased_at=leased_at, expires_at=now + LEASE_TIME
-    )
-    return lease if taken else None
+    was = slot.pk, slot.lease, slot.expires_at
+    return lease if _lease_out(*was, lease, person.pk, leased_at, now + LEASE_TIME) else None
+
+
+@compiled_update
+def _lease_out(
+    slot: int,
+    old_lease: UUID | None,
+    old_expiry: datetime | None,
+    lease: UUID,
+    holder: int,
+    since: datetime | None,
+    until: datetime,
+) -> Change:
+    unchanged = Slot.objects.filter(pk=slot, lease=old_lease, expires_at=old_expiry)
+    return unchanged, {"lease": lease, "holder": holder, "leased_at": since, "expires_at": until}
 
 
 def _release(person: Person, claim_id: UUID) -> None:
@@ -133,5 +145,10 @@ def _hand_over(person: Person, dossier: Dossier, slot: Slot, lease: UUID) -> Lea
 
 
 def _last_answer(person: Person) -> UUID | None:
-    latest_first = Decision.objects.filter(reviewer=person).order_by("-decided_at")
-    return latest_first.values_list("answer", flat=True).first()
+    return next((answer for (answer,) in _last_decided(person.pk)), None)
+
+
+@compiled
+def _last_decided(reviewer: int) -> QuerySet[Decision, tuple[UUID]]:
+    latest_first = Decision.objects.filter(reviewer=reviewer).order_by("-decided_at")
+    return latest_first.values_list("answer")[:1]

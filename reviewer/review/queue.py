@@ -1,7 +1,8 @@
 """Which claims a person can be offered, and in what order."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
+from enum import Enum, auto
 from typing import Literal
 from urllib.parse import urlencode
 from uuid import UUID
@@ -18,6 +19,7 @@ from reviewer.answers.models import Audience
 from reviewer.review.models import ON_REQUEST, Lane, Skip, Slot
 from reviewer.schemas import Input, Name
 from reviewer.support.kinds import Kind
+from spans.compiled import compiled
 
 MOST_COUNTED = 500
 _ORDER = ("turn", "answer_id", "claim_id", "pk")
@@ -31,6 +33,10 @@ class QueueFilter(Input):
     order: Literal["doubt"] | None = None  # What the support checker doubts comes first.
 
     @property
+    def query_key(self) -> str:
+        return self.query_string
+
+    @property
     def query_string(self) -> str:
         chosen = self.model_dump(mode="json", exclude_none=True)
         return f"?{urlencode(chosen)}" if chosen else ""
@@ -39,13 +45,21 @@ class QueueFilter(Input):
 EVERYTHING = QueueFilter()
 
 
+class _Pool(Enum):
+    """An answer is best read by one person, so join another's only when nothing else is left."""
+
+    DOUBTED = auto()
+    UNTOUCHED = auto()
+    ANY = auto()
+
+
 def waiting_for(person: Person, wanted: QueueFilter = EVERYTHING) -> QuerySet[Slot]:
-    return _offerable(person, wanted).filter(audience__in=audiences_of(person))
+    return _offerable(person, wanted, *_present()).filter(audience__in=audiences_of(person))
 
 
 def count_waiting(person: Person, wanted: QueueFilter = EVERYTHING) -> int:
     # Named audiences in the index's order, or the planner would scan other people's backlog.
-    slots = _offerable(person, wanted).filter(audience__in=named_audiences(person))
+    slots = _offerable(person, wanted, *_present()).filter(audience__in=named_audiences(person))
     return count_claims(slots.order_by("audience_id", *_ORDER))
 
 
@@ -61,8 +75,8 @@ def named_audiences(person: Person) -> list[int]:
 
 def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slot | None:
     """`after` is the answer that the person was last at."""
-    for preferred in _by_preference(person, wanted, after):
-        if first_two := list(preferred[:2]):
+    for first_two in _by_preference(person, wanted, after):
+        if first_two:
             # Of a claim's two slots, the one that they already hold.
             held = (
                 x
@@ -73,25 +87,37 @@ def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slo
     return None
 
 
-def _by_preference(
-    person: Person, wanted: QueueFilter, after: UUID | None
-) -> Iterator[QuerySet[Slot]]:
-    now, audiences = timezone.now(), audiences_of(person)
-    slots = _offerable(person, wanted).filter(free_for(person, now))
-    begun = Q(holder=person) | Q(answer=after)
-    theirs = slots.filter(begun | Q(assignee=person), audience__in=audiences)
-    yield theirs.order_by(Case(When(begun, then=0), default=1), *_ORDER)
+def _by_preference(person: Person, wanted: QueueFilter, after: UUID | None) -> Iterator[list[Slot]]:
+    yield _own(person, wanted, after, *_present())
+    for pool in _Pool:
+        if pool is not _Pool.DOUBTED or wanted.order:
+            yield _first_in(person, wanted, pool, *_present())
 
-    # An answer is best read by one person, so join another's only when nothing else is left.
-    in_use = Slot.objects.filter(holder__isnull=False, expires_at__gt=now).exclude(holder=person)
-    untouched = slots.exclude(answer__in=in_use.values("answer"))
-    for rest in [untouched.filter(is_doubted=True)] * bool(wanted.order) + [untouched, slots]:
-        # A document's own citations are the short way in, and are not read once for each audience.
-        yield (
-            rest.filter(audience__in=audiences)
-            if wanted.document
-            else _head_of_each(audiences, rest)
-        ).order_by(*_ORDER)
+
+@compiled
+def _own(
+    person: Person, wanted: QueueFilter, after: UUID | None, now: datetime, today: date
+) -> QuerySet[Slot]:
+    slots = _offerable(person, wanted, now, today).filter(free_for(person, now))
+    begun = Q(holder=person) | Q(answer=after)
+    own = slots.filter(begun | Q(assignee=person), audience__in=audiences_of(person))
+    return own.order_by(Case(When(begun, then=0), default=1), *_ORDER)[:2]
+
+
+@compiled
+def _first_in(
+    person: Person, wanted: QueueFilter, pool: _Pool, now: datetime, today: date
+) -> QuerySet[Slot]:
+    slots = _offerable(person, wanted, now, today).filter(free_for(person, now))
+    if pool is not _Pool.ANY:
+        in_use = Slot.objects.filter(holder__isnull=False, expires_at__gt=now)
+        slots = slots.exclude(answer__in=in_use.exclude(holder=person).values("answer"))
+    if pool is _Pool.DOUBTED:
+        slots = slots.filter(is_doubted=True)
+    # A document's own citations are the short way in, and are not read once for each audience.
+    if wanted.document:
+        return slots.filter(audience__in=audiences_of(person)).order_by(*_ORDER)[:2]
+    return _head_of_each(audiences_of(person), slots).order_by(*_ORDER)[:2]
 
 
 def _head_of_each(audiences: RawSQL, slots: QuerySet[Slot]) -> QuerySet[Slot]:
@@ -112,10 +138,14 @@ def decidable_by(person: Person) -> QuerySet[Slot]:
     return slots if may(person, Permission.RULE) else slots.exclude(lane=Lane.ESCALATED)
 
 
-def _offerable(person: Person, wanted: QueueFilter) -> QuerySet[Slot]:
-    skipped = Skip.objects.filter(person=person, day=timezone.localdate()).values("claim")
+def _present() -> tuple[datetime, date]:
+    return timezone.now(), timezone.localdate()
+
+
+def _offerable(person: Person, wanted: QueueFilter, now: datetime, today: date) -> QuerySet[Slot]:
+    skipped = Skip.objects.filter(person=person, day=today).values("claim")
     # Once it is overdue, an answer that was assigned is anyone's.
-    not_anothers = Q(assignee=None) | Q(assignee=person) | Q(turn__lte=timezone.now())
+    not_anothers = Q(assignee=None) | Q(assignee=person) | Q(turn__lte=now)
     slots = decidable_by(person).exclude(claim__in=skipped).filter(not_anothers)
     if wanted.assistant:
         slots = slots.filter(assistant__name=wanted.assistant)

@@ -78,7 +78,6 @@ class SlotChanges:
         self.dropped += [slot.pk for slot in spare]
 
     def save(self) -> None:
-        if self.dropped:
-            Slot.objects.filter(pk__in=self.dropped).delete()
+        bulk.delete(Slot, self.dropped)
         bulk.update(self.altered, COPIED)
         bulk.insert(self.added)

@@ -59,7 +59,8 @@ def database(data_folder: Path) -> dict[str, Any]:
     chosen: dict[str, Any] = environ.Env.db_url_config(url) if url else embedded
     if chosen.get("ENGINE") == SQLITE:
         return chosen | {"CONN_MAX_AGE": None, "OPTIONS": SQLITE_OPTIONS}
-    return chosen | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    options = {"prepare_threshold": 2} | chosen.get("OPTIONS", {})  # See `preparing_cursor`.
+    return chosen | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
 def file_storage() -> dict[str, Any]:

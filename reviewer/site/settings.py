@@ -172,6 +172,7 @@ WEBHOOK_PRIVATE_HOSTS = environment.items("CLAIMDESK_WEBHOOK_PRIVATE_HOSTS")
 
 # Signing in
 
+SESSION_ENGINE = "reviewer.accounts.session_store"
 AUTH_USER_MODEL = "accounts.Person"
 AUTHENTICATION_BACKENDS = ["reviewer.accounts.backends.PersonBackend"]
 AUTH_PASSWORD_VALIDATORS = [

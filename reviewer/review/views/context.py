@@ -3,11 +3,12 @@
 from reviewer.accounts.models import Person
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.review.asides import asides
+from reviewer.review.assessing import assessment_of
 from reviewer.review.correctable import can_be_corrected
 from reviewer.review.decisions import Done
-from reviewer.review.history import decided_today, visible_history
+from reviewer.review.history import count_today, visible_history
 from reviewer.review.leases import Lease
-from reviewer.review.models import Assessment, Decision, Lane, Verdict
+from reviewer.review.models import Decision, Lane, Verdict
 from reviewer.review.queue import QueueFilter, count_waiting
 from spans.freshness import Followed, Freshness
 
@@ -18,7 +19,7 @@ def lane_context(person: Person, lease: Lease, wanted: QueueFilter) -> dict[str,
         return {"history": visible_history(person, lease.dossier)[entry.claim.id]}
     if lease.lane != Lane.CHANGED:
         return {}
-    done = decided_today(person).filter(lane=Lane.CHANGED).count()
+    done = count_today(person)[Lane.CHANGED]
     waiting = count_waiting(person, wanted.model_copy(update={"lane": Lane.CHANGED}))
     return {
         "lapsed": Decision.objects.filter(claim=entry.claim).settling().first(),
@@ -31,9 +32,8 @@ def after_decision(done: Done) -> dict[str, object]:
     """The checker's score is shown only now: people follow a wrong verdict."""
     decision = done.decision
     is_about_the_same = decision.verdict != Verdict.ESCALATE and not decision.replaces_evidence
-    assessed = Assessment.objects.filter(claim=decision.claim_id).values("verdict", "support")
     return {
-        "assessed": next(iter(assessed), None) if is_about_the_same else None,
+        "assessed": assessment_of(decision.claim_id) if is_about_the_same else None,
         "to_correct": done.dossier.answer if can_be_corrected(done.dossier) else None,
     }
 

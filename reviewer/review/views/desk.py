@@ -13,7 +13,7 @@ from reviewer.answers.models import Claim
 from reviewer.refusals import Conflict, Refusal
 from reviewer.review import decisions, leases
 from reviewer.review.answering.trays import Tray, Trays
-from reviewer.review.history import decided_today, latest_today
+from reviewer.review.history import count_today, latest_today
 from reviewer.review.leases import Lease
 from reviewer.review.models import Decision, Lane, Reason, Skip, Verdict
 from reviewer.review.queue import QueueFilter, count_waiting, waiting_for
@@ -141,7 +141,7 @@ def _desk(
         "just_skipped": just_skipped,
         "typed": typed or {},
         "filters": wanted.query_string,
-        "decided_today": decided_today(person).count(),
+        "decided_today": count_today(person).total(),
         "reasons": [each for each in Reason.choices if each[0] != Reason.ANSWERABLE],
         **(more or {}),
     }
