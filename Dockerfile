@@ -1,6 +1,6 @@
 FROM python:3.11-slim AS build
 RUN python -m venv /opt/claimdesk
-# Such as llm,ocr.
+# Such as llm,ocr,s3.
 ARG EXTRAS=""
 COPY . /source
 RUN /opt/claimdesk/bin/pip install --no-cache-dir --constraint /source/constraints.txt \
@@ -11,7 +11,8 @@ FROM python:3.11-slim
 RUN useradd --uid 10001 --create-home claimdesk && install -d -o claimdesk -m 700 /data
 COPY --from=build /opt/claimdesk /opt/claimdesk
 ENV PATH=/opt/claimdesk/bin:$PATH CLAIMDESK_DATA=/data PYTHONUNBUFFERED=1
-USER claimdesk
+# By number, so that an orchestrator can tell that it is not root.
+USER 10001
 WORKDIR /home/claimdesk
 VOLUME /data
 EXPOSE 8000

@@ -11,6 +11,10 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 
+class StorageUnavailable(OSError):
+    """The bucket cannot be reached, or refuses us. The message never quotes a file."""
+
+
 @dataclass(frozen=True)
 class StoredFile:
     """A missing file raises FileNotFoundError, and storage that fails any other OSError."""

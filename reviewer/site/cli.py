@@ -5,24 +5,24 @@ import sys
 from importlib.metadata import version
 
 import django
-from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import (
-    call_command,
     execute_from_command_line,
     get_commands,
     load_command_class,
 )
-from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DatabaseError
 
 from reviewer.refusals import Refusal
-from reviewer.site import home
+from reviewer.site import environment, home
+from reviewer.site.monitoring import logs
+from reviewer.site.schema import prepare_database, upgrade_database
 
 COMMANDS = [
     "demo",
     "serve",
     "worker",
+    "scheduler",
     "user",
     "token",
     "assistant",
@@ -50,9 +50,15 @@ def main() -> None:
     try:
         if arguments[:1] == ["demo"]:
             _use_demo_folder()
+        if arguments[:1] in (["worker"], ["scheduler"]):
+            environment.prefer_json_logs()
         django.setup()
+        logs.catch_strays()
         if arguments in ([], ["help"], ["--help"], ["-h"]):
             print(_usage())
+            return
+        if arguments == ["migrate"]:
+            print(upgrade_database())
             return
         if arguments[0] in COMMANDS and not {"-h", "--help"} & set(arguments):
             prepare_database()
@@ -62,13 +68,6 @@ def main() -> None:
         sys.exit(f"claimdesk: {' '.join(str(cause).split())}")
     except KeyboardInterrupt:
         sys.exit(130)
-
-
-def prepare_database() -> None:
-    with home.setup_lock(settings.DATA):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0)
 
 
 def _use_demo_folder() -> None:
@@ -81,4 +80,5 @@ def _use_demo_folder() -> None:
 def _usage() -> str:
     apps = get_commands()
     lines = [f"  {name:<10} {load_command_class(apps[name], name).help}" for name in COMMANDS]
+    lines.append(f"  {'migrate':<10} Bring the database up to date, showing each step.")
     return "\n".join(["usage: claimdesk COMMAND [--help]", "", *lines])

@@ -59,7 +59,10 @@ def database(data_folder: Path) -> dict[str, Any]:
     chosen: dict[str, Any] = environ.Env.db_url_config(url) if url else embedded
     if chosen.get("ENGINE") == SQLITE:
         return chosen | {"CONN_MAX_AGE": None, "OPTIONS": SQLITE_OPTIONS}
-    options = {"prepare_threshold": 2} | chosen.get("OPTIONS", {})  # See `preparing_cursor`.
+    options = {
+        "connect_timeout": 5,  # psycopg would wait 130 seconds.
+        "prepare_threshold": 2,  # See `preparing_cursor`.
+    } | chosen.get("OPTIONS", {})
     return chosen | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
@@ -102,6 +105,27 @@ def trusted_proxies() -> int:
     if not re.fullmatch("[0-9]", count):
         raise ImproperlyConfigured("CLAIMDESK_TRUSTED_PROXIES must be a number from 0 to 9")
     return int(count)
+
+
+def metrics_token() -> str:
+    token = text("CLAIMDESK_METRICS_TOKEN")
+    if token and not re.fullmatch("[!-~]{16,}", token):
+        raise ImproperlyConfigured(
+            "CLAIMDESK_METRICS_TOKEN must be 16 or more ASCII characters, without spaces"
+        )
+    return token
+
+
+def log_format() -> str:
+    chosen = text("CLAIMDESK_LOG_FORMAT") or "text"
+    if chosen not in ("json", "text"):
+        raise ImproperlyConfigured("CLAIMDESK_LOG_FORMAT must be json or text")
+    return chosen
+
+
+def prefer_json_logs() -> None:
+    """For a process that nobody watches in a terminal. Call it before the settings load."""
+    os.environ["CLAIMDESK_LOG_FORMAT"] = text("CLAIMDESK_LOG_FORMAT") or "json"
 
 
 def llm_timeout() -> int:

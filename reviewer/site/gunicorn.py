@@ -9,9 +9,12 @@ from typing import Any
 
 from gunicorn import glogging
 
+from reviewer.site import environment
+from reviewer.site.monitoring import logs
+
 wsgi_app = "reviewer.site.wsgi"
 bind = "127.0.0.1:8000"
-workers = int(os.environ.get("WEB_CONCURRENCY") or 2)
+workers = int(environment.text("WEB_CONCURRENCY") or 2)
 worker_class = "gthread"
 threads = 4  # Each keeps a connection to the database.
 preload_app = True  # A bad setting stops the start, and a killed process is replaced at once.
@@ -26,7 +29,9 @@ forwarder_headers = ""
 # Each process counts its requests into a file here, and whichever is asked adds them all up.
 _counts = Path(tempfile.gettempdir(), f"claimdesk-metrics-{secrets.token_hex(8)}")
 os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(_counts)
-os.environ["CLAIMDESK_LOG_FORMAT"] = os.environ.get("CLAIMDESK_LOG_FORMAT") or "json"
+
+environment.prefer_json_logs()
+logs.catch_strays()
 
 
 def on_starting(server: Any) -> None:

@@ -16,6 +16,22 @@ from reviewer.site.api import API_ROOT, problem
 from reviewer.site.views import refuse
 
 
+class HttpsMiddleware:
+    """Under an https address, a request came by HTTPS unless a declared proxy says that it did not.
+
+    Claimdesk never speaks TLS itself. Assuming the opposite would redirect for ever behind any
+    proxy that is not declared, or sends no X-Forwarded-Proto.
+    """
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if settings.SECURE_SSL_REDIRECT:
+            request.META["wsgi.url_scheme"] = "https"
+        return self.get_response(request)
+
+
 class PageMiddleware:
     """Presents refusals, and keeps confidential text out of every cache."""
 

@@ -21,10 +21,22 @@ PUBLIC_URL = CONFIGURED_URL or home.last_address(DATA)
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _public.hostname]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 ROOT_URLCONF = "reviewer.site.urls"
 WSGI_APPLICATION = "reviewer.site.wsgi.application"
 CSRF_FAILURE_VIEW = "reviewer.site.views.csrf_failure"
+PROBES = ["/healthz", "/readyz", "/metrics"]
+
+# Behind a TLS proxy
+
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.trusted_proxies()
+if ALLAUTH_TRUSTED_PROXY_COUNT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if _public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = [f"^{path[1:]}$" for path in PROBES]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # The application
 
@@ -81,9 +93,13 @@ API_ROUTERS = [
 ]
 
 MIDDLEWARE = [
+    "reviewer.site.monitoring.middleware.RequestMiddleware",
+    "reviewer.site.middleware.HttpsMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "reviewer.site.monitoring.middleware.ProbeMiddleware",
     "reviewer.site.unavailable.UnavailableMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -130,7 +146,7 @@ FORMAT_MODULE_PATH = "reviewer.site.formats"
 DATABASES = {"default": environment.database(DATA)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-MEDIA_ROOT = DATA
+MEDIA_ROOT = DATA / "files"  # Apart from the database, the key and the cache. It has no URL.
 STORAGES = {
     "default": environment.file_storage(),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
@@ -198,7 +214,6 @@ ACCOUNT_RATE_LIMITS = {
     "code": "5/5m/user,30/d/user",
     "single_sign_on": "60/m/ip",
 }
-ALLAUTH_TRUSTED_PROXY_COUNT = environment.trusted_proxies()
 # Attempts are counted here, for all web processes together.
 CACHES = {
     "default": {
@@ -222,14 +237,36 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+# Monitoring
+
+METRICS_TOKEN = environment.metrics_token()
+_log_format = environment.log_format()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "json": {"()": "reviewer.site.monitoring.logs.JsonFormatter"},
+        "text": {"()": "reviewer.site.monitoring.logs.TextFormatter"},
+    },
+    "handlers": {
+        name: {
+            "class": "logging.StreamHandler",
+            "stream": f"ext://sys.{name}",
+            "formatter": _log_format,
+        }
+        for name in ("stdout", "stderr")
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},  # A refusal is an answer, not an incident.
         "waitress.queue": {"level": "ERROR"},
+        "reviewer.requests": {
+            "level": "INFO" if _log_format == "json" else "WARNING",
+            "handlers": ["stdout"],
+            "propagate": False,
+        },
+        # Celery gives these a handler of its own unless they have one.
+        "celery.task": {"handlers": ["stderr"], "propagate": False},
+        "multiprocessing": {"handlers": ["stderr"], "propagate": False},
     },
 }

@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from reviewer.site import views
 from reviewer.site.api import api
+from reviewer.site.monitoring import views as probes
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -33,7 +34,9 @@ urlpatterns = [
     path("admin/", include("reviewer.accounts.administration.urls")),
     path("webhooks/", include("reviewer.site.webhooks.urls")),
     path("jobs/", include("reviewer.site.jobs.urls")),
-    path("healthz", views.healthz, name="healthz"),
+    path("healthz", probes.healthz, name="healthz"),
+    path("readyz", probes.readyz, name="readyz"),
+    path("metrics", probes.metrics, name="metrics"),
 ]
 
 handler400 = views.bad_request

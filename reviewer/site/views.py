@@ -1,4 +1,3 @@
-from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -23,11 +22,6 @@ def home(request: SignedInRequest) -> HttpResponse:
     if request.user.roles == [Role.ADMIN]:
         return redirect("administration:people")
     return redirect("library:library")
-
-
-@login_not_required
-def healthz(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("ok", content_type="text/plain")
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:

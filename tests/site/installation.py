@@ -69,7 +69,7 @@ class Installation:
     def on_test_database(cls, folder, **variables):
         server = urlsplit(os.environ["DATABASE_URL"]).netloc
         url = f"{'postgres' if server else 'sqlite'}://{server}/{connection.settings_dict['NAME']}"
-        return cls(folder, CLAIMDESK_DATA=str(settings.MEDIA_ROOT), DATABASE_URL=url, **variables)
+        return cls(folder, CLAIMDESK_DATA=str(settings.DATA), DATABASE_URL=url, **variables)
 
     def start(self, *arguments, **streams):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams

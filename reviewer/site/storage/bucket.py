@@ -11,6 +11,8 @@ from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files import File
 from storages.backends.s3 import S3Storage
 
+from spans.files import StorageUnavailable
+
 
 @contextmanager
 def _as_os_errors() -> Iterator[None]:
@@ -20,9 +22,9 @@ def _as_os_errors() -> Iterator[None]:
         code = cause.response["Error"].get("Code")
         if code in ("NoSuchKey", "404"):  # The reply to a HEAD has no body to name a code in.
             raise FileNotFoundError("The bucket has no such file.") from cause
-        raise OSError(f"The bucket refused {cause.operation_name}: {code}.") from cause
+        raise StorageUnavailable(f"The bucket refused {cause.operation_name}: {code}.") from cause
     except BotoCoreError as cause:
-        raise OSError(f"The bucket cannot be reached: {cause}") from cause
+        raise StorageUnavailable(f"The bucket cannot be reached: {cause}") from cause
 
 
 class BucketStorage(S3Storage):  # type: ignore[misc]

@@ -1,0 +1,74 @@
+"""Keeping the database in step with this version of the code."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.metadata import version
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from reviewer.refusals import Conflict
+from reviewer.site import home
+
+Migration = tuple[str, str]  # Its app and name.
+
+_ADVISORY_LOCK = int.from_bytes(b"claimdsk")
+
+
+def prepare_database() -> None:
+    """Before any command."""
+    with _alone():
+        if _pending():
+            call_command("migrate", verbosity=0)
+
+
+def upgrade_database() -> str:
+    """`claimdesk migrate`, which shows each step as it goes and returns the outcome."""
+    with _alone():
+        count = len(_pending())
+        call_command("migrate", verbosity=1 if count else 0)
+    done = f"Applied {count} migration{'s' * (count > 1)}" if count else "Nothing to apply"
+    return f"{done}. The database is ready for Claimdesk {version('claimdesk')}."
+
+
+def is_current() -> bool:
+    from reviewer.ledger import triggers  # It needs the models, which load after this module.
+
+    return not _pending() and not triggers.missing()
+
+
+def _pending() -> set[Migration]:
+    loader = _migrations()
+    applied = set(MigrationRecorder(connection).applied_migrations())
+    ours = {(app, name) for app, name in applied if app in loader.migrated_apps}
+    replaced = {old for squashed in loader.replacements.values() for old in squashed.replaces}
+    if unknown := ours - set(loader.disk_migrations) - replaced:
+        raise Conflict(
+            f"A newer Claimdesk has upgraded this database ({'.'.join(min(unknown))}). "
+            "Install that version, or restore a backup from before the upgrade."
+        )
+    return set(loader.graph.nodes) - applied
+
+
+@cache
+def _migrations() -> MigrationLoader:
+    return MigrationLoader(None)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Processes may start at the same moment, on machines that share only the database."""
+    if connection.vendor != "postgresql":
+        with home.setup_lock(settings.DATA):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+    try:
+        yield
+    finally:
+        connection.close()  # Which releases it, whatever state a failure left.
