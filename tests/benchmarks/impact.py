@@ -17,8 +17,7 @@ from reviewer.review.models import Decision, Lane, Verdict
 from reviewer.review.state import restate_all
 from spans.facts import new_id
 from tests import workspace
-from tests.benchmarks.review import signed_in
-from tests.benchmarks.timing import server
+from tests.benchmarks.timing import server, signed_in
 
 CLAIMS_EACH = 5
 

@@ -3,6 +3,8 @@
 import random
 from itertools import accumulate, product
 
+GROUPS = [f"team-{number}" for number in range(20)]
+
 _SYLLABLES = ["ba", "cor", "den", "fi", "gal", "hu", "jon", "ka", "lem", "mo", "nur", "pi", "quo"]
 _SYLLABLES += ["ra", "sul", "tem", "vo", "wen", "xi", "yar", "zu", "bri", "clo", "dra", "ste"]
 

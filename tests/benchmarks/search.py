@@ -7,9 +7,8 @@ from urllib.parse import urlencode
 
 from spans.models import Span
 from tests import workspace
-from tests.benchmarks.invented import Writer
-from tests.benchmarks.review import GROUPS, with_token
-from tests.benchmarks.timing import rate, server
+from tests.benchmarks.invented import GROUPS, Writer
+from tests.benchmarks.timing import rate, server, with_token
 
 SECTIONS, SPANS_EACH = 50, 520
 

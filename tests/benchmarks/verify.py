@@ -6,7 +6,10 @@ from unittest.mock import patch
 
 from django.db import connection, transaction
 
+from reviewer.accounts.actors import OPERATOR
 from reviewer.answers.models import Answer
+from reviewer.intake.importing import import_answers
+from reviewer.intake.inputs import AnswerIn
 from reviewer.jobs import outbox
 from reviewer.ledger import registry, triggers, verification
 from reviewer.ledger.models import Event
@@ -17,11 +20,11 @@ from reviewer.review.models import Decision, Lane
 from reviewer.review.state import restate
 from spans.facts import new_id
 from tests import workspace
-from tests.benchmarks.invented import Writer
-from tests.benchmarks.review import GROUPS, fill
+from tests.benchmarks.invented import GROUPS, Writer
+from tests.benchmarks.timing import rate
 
 DECIDED, REJECTED = 0.9, 0.05  # Shares of the answers, and of their claims.
-RUNS = 3
+DOCUMENTS, CLAIMS_EACH, RUNS = 200, 5, 3
 
 
 def run(options):
@@ -42,6 +45,28 @@ def make_history(claims):
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("VACUUM ANALYZE")  # As autovacuum would have, over a slower filling.
+
+
+def fill(writer, claims):
+    """Documents of 20 KB, and one in a hundred of 1 MB, each open to one of twenty groups."""
+    library = {}
+    for number in range(DOCUMENTS):
+        text, sentences = writer.policy(1000 if number % 100 == 99 else 20)
+        workspace.document(f"policy-{number}", text, groups=[GROUPS[number % len(GROUPS)]])
+        library[f"policy-{number}"] = sentences
+    sender = workspace.assistant("helpdesk", groups=GROUPS, user_groups=GROUPS)
+    answers = (AnswerIn(**answer(writer, library)) for _ in range(claims // CLAIMS_EACH))
+    with rate(f"Import {claims:,} claims", claims, "claims"):
+        reports = import_answers(actor=OPERATOR, assistant=sender.actor, lines=enumerate(answers))
+        assert {report.result for report in reports} == {"queued"}
+    return library, sender
+
+
+def answer(writer, library):
+    key = f"policy-{writer.random.randrange(DOCUMENTS)}"
+    quotes = writer.random.sample(library[key], CLAIMS_EACH)
+    claims = [workspace.claim(writer.sentence(), workspace.quoting(each, key)) for each in quotes]
+    return {"question": f"What about {writer.phrase(3, 8)}?", "claims": claims}
 
 
 def decide_all(writer, person, docket):
