@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from operator import attrgetter
 from typing import Any
 
 from django.db import connection
 from django.db.models import Field, Model
 
-from spans.cursors import adapter_for, preparing_cursor
+from spans.cursors import adapter_for, preparing_cursor, stored_type
 
-WORTH_COPYING = 2  # Rows. `COPY` takes two round trips, and is never prepared.
+ROWS_AT_ONCE = 100
 
 
 def insert(rows: Iterable[Model]) -> None:
@@ -21,12 +22,13 @@ def insert(rows: Iterable[Model]) -> None:
         by_model[type(row)].append(row)
     for model, its_rows in by_model.items():
         columns = _inserted(model)
-        table = f"{_table(model)} ({', '.join(columns.names)})"
-        if connection.vendor == "postgresql" and len(its_rows) >= WORTH_COPYING:
-            _copy(table, columns.values(its_rows))
-        else:
-            marks = ", ".join(["%s"] * len(columns.names))
-            _execute(f"INSERT INTO {table} VALUES ({marks})", list(columns.values(its_rows)))
+        _insert(model, columns, columns.values(its_rows), is_one=len(its_rows) == 1)
+
+
+def insert_values(model: type[Model], fields: Sequence[Any], rows: Iterable[list[Any]]) -> None:
+    """Any number of rows, in flat memory."""
+    columns = _Columns(fields)
+    _insert(model, columns, columns.adapted(rows), is_one=False)
 
 
 def update(rows: Sequence[Model], attributes: Collection[str]) -> None:
@@ -49,12 +51,14 @@ class _Columns:
     def __init__(self, fields: Sequence[Field[Any, Any]]) -> None:
         self.names = [connection.ops.quote_name(str(field.column)) for field in fields]
         self._read = attrgetter(*(field.attname for field in fields))
-        kinds = (getattr(field, "target_field", field).get_internal_type() for field in fields)
+        kinds = map(stored_type, fields)
         self._adapters = [(at, adapt) for at, x in enumerate(kinds) if (adapt := adapter_for(x))]
 
     def values(self, rows: Iterable[Model]) -> Iterator[list[Any]]:
-        for row in rows:
-            values = list(self._read(row))
+        return self.adapted(map(list, map(self._read, rows)))
+
+    def adapted(self, rows: Iterable[list[Any]]) -> Iterator[list[Any]]:
+        for values in rows:
             for at, adapt in self._adapters:
                 if values[at] is not None:
                     values[at] = adapt(values[at])
@@ -75,6 +79,18 @@ def _updated(model: type[Model], attributes: frozenset[str]) -> _Columns:
 
 def _table(model: type[Model]) -> str:
     return connection.ops.quote_name(model._meta.db_table)
+
+
+def _insert(
+    model: type[Model], columns: _Columns, rows: Iterator[list[Any]], *, is_one: bool
+) -> None:
+    table = f"{_table(model)} ({', '.join(columns.names)})"
+    if connection.vendor == "postgresql" and not is_one:  # `COPY` takes two round trips.
+        _copy(table, rows)
+        return
+    sql = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns.names))})"
+    while some := list(islice(rows, ROWS_AT_ONCE)):
+        _execute(sql, some)
 
 
 def _copy(table: str, rows: Iterable[list[Any]]) -> None:

@@ -23,6 +23,12 @@ def preparing_cursor() -> Iterator[CursorWrapper]:
         yield cursor
 
 
+def stored_type(field: Any) -> str:
+    while field.is_relation:
+        field = field.target_field
+    return str(field.get_internal_type())
+
+
 def adapter_for(internal_type: str) -> Adapter | None:
     """None for a value that the driver takes as it is."""
     if internal_type == "JSONField":

@@ -30,6 +30,8 @@ COMMANDS = [
     "import",
     "export",
     "verify",
+    "backup",
+    "restore",
 ]
 NOT_FOR_THE_DEMO = (
     "DATABASE_URL",

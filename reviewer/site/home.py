@@ -31,6 +31,11 @@ def secret_key(folder: Path) -> str:
         return file.read_text().strip()
 
 
+def replace_secret_key(folder: Path, key: str) -> None:
+    with setup_lock(folder):
+        (folder / "secret-key").write_text(key)
+
+
 def last_address(folder: Path) -> str:
     """Where `serve` last listened, so that links from other commands point at it."""
     file = folder / "address"

@@ -12,6 +12,7 @@ django_stubs_ext.monkeypatch()  # Lets annotations subscript Django's generic cl
 
 DATA = home.data_folder()
 SECRET_KEY = environment.text("CLAIMDESK_SECRET_KEY") or home.secret_key(DATA)
+KEY_IS_GENERATED = not environment.text("CLAIMDESK_SECRET_KEY")
 DEBUG = False
 
 # Addresses

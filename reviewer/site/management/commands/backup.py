@@ -1,0 +1,48 @@
+import os
+import sys
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from tqdm import tqdm
+
+from reviewer.site.backups.archive import Manifest
+from reviewer.site.backups.writing import Progress, write_backup
+
+
+class Command(BaseCommand):
+    help = "Write the database and the stored files to one file, while the server runs."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="a new file, or - for standard output")
+
+    def handle(self, *, file: str, **options: Any) -> None:
+        if file == "-" and sys.stdout.isatty():
+            raise CommandError("Redirect the output to a file, or name one.")
+        with tqdm(unit="B", unit_scale=True, delay=2, leave=False) as bar:
+            if file == "-":
+                manifest = write_backup(sys.stdout.buffer, bar.update)
+            else:
+                manifest = _write_whole(Path(file), bar.update)
+        report = sys.stderr if file == "-" else self.stdout
+        events = manifest.tables["ledger_event"].rows
+        report.write(f"Backed up {events:,} events. The head is:\n{manifest.head}\n")
+
+
+def _write_whole(path: Path, progress: Progress) -> Manifest:
+    """Readable by its owner alone, and named only once it is on disk."""
+    if path.exists():
+        raise CommandError(f"{path} exists, and a backup never overwrites. Name a new file.")
+    if not path.parent.is_dir():
+        raise CommandError(f"There is no folder {path.parent}.")
+    out = NamedTemporaryFile(dir=path.parent, suffix=".partial", delete=False)  # noqa: SIM115
+    try:
+        with out:
+            manifest = write_backup(out, progress)
+            out.flush()
+            os.fsync(out.fileno())
+        Path(out.name).rename(path)
+    finally:
+        Path(out.name).unlink(missing_ok=True)
+    return manifest
