@@ -1,17 +1,19 @@
 """The passages of a batch of cases, and whether each still stands."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
-from uuid import UUID
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
+from evalset.among import among
 from reviewer.answers.dossier import without_replaced
 from reviewer.answers.models import Citation
+from reviewer.ledger.rows import plain_rows
 from spans.freshness import Freshness, follow, load_alignments, pairs_for
-from spans.timeline import load_timelines
+from spans.models import Version
+from spans.timeline import Timeline, load_timelines
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,30 @@ class Evidence:
     freshness: Freshness
 
 
+# By claim, and by the decision or amendment that attached it. Ids are text.
+Attached = dict[tuple[str, str | None], list[Evidence]]
+
+
+class Present:
+    """What has by now become of the passages of some versions."""
+
+    def __init__(self, timelines: dict[int, Timeline], cited: Iterable[Version]) -> None:
+        self._timelines, self._now = timelines, timezone.now()
+        pairs = (pairs_for(timelines[x.document_id], [x.id], self._now) for x in cited)
+        self._alignments = load_alignments({pair for each in pairs for pair in each})
+
+    def freshness(self, version: Version, start: int, end: int) -> Freshness:
+        timeline = self._timelines[version.document_id]
+        return follow(timeline, version, (start, end), self._now, self._alignments).freshness
+
+
 class _Row(NamedTuple):
-    id: UUID
-    replaces_id: UUID | None
-    claim_id: UUID
-    decision_id: UUID | None
+    id: Any  # Text, which sorts as the UUID does.
+    replaces_id: Any
+    claim_id: str
+    decision_id: str | None
     document_id: int
-    version_id: UUID | None
+    version_id: str | None
     start: int
     end: int
     quote: str
@@ -42,24 +61,22 @@ class _Row(NamedTuple):
     url: str
 
 
-def load_evidence(answer_ids: Collection[UUID]) -> dict[tuple[UUID, UUID | None], list[Evidence]]:
-    """By claim, and by the decision or amendment that attached it."""
-    located = Citation.objects.filter(answer__in=answer_ids, start__isnull=False)
-    rows = without_replaced(map(_Row._make, located.values_list(*_Row._fields)))
-    cited = {(row.document_id, row.version_id) for row in rows if row.version_id}
-    timelines, now = load_timelines(document for document, _ in cited), timezone.now()
-    alignments = load_alignments(
-        {pair for document, pk in cited for pair in pairs_for(timelines[document], [pk], now)}
+def load_evidence(answer_ids: Collection[str], claim_ids: Collection[str]) -> Attached:
+    located = Citation.objects.filter(
+        among("answer", answer_ids), among("claim", claim_ids), start__isnull=False
     )
+    rows = without_replaced(map(_Row._make, plain_rows(located, _Row._fields)))
+    timelines = load_timelines(row.document_id for row in rows if row.version_id)
+    versions = {str(x.id): x for timeline in timelines.values() for x in timeline.versions}
+    present = Present(timelines, {versions[pk] for pk in {x.version_id for x in rows} if pk})
 
     evidence = defaultdict(list)
     for row in rows:
         key, number, freshness = None, None, Freshness.UNKNOWN
         if row.version_id:
-            timeline = timelines[row.document_id]
-            version = timeline.by_id[row.version_id]
-            key, number = timeline.document.key, version.number
-            freshness = follow(timeline, version, (row.start, row.end), now, alignments).freshness
+            version = versions[row.version_id]
+            key, number = timelines[row.document_id].document.key, version.number
+            freshness = present.freshness(version, row.start, row.end)
         evidence[row.claim_id, row.decision_id].append(
             Evidence(
                 key, number, row.start, row.end, row.quote, row.page, row.url or None, freshness

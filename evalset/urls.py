@@ -1,11 +1,12 @@
 from django.urls import path
 
-from evalset import views
+from evalset.views import case, lists
 
 app_name = "evalset"
 urlpatterns = [
-    path("", views.cases, name="cases"),
-    path("stale/", views.stale, name="stale"),
-    path("stale/count/", views.count_stale, name="count_stale"),
-    path("<uuid:case_id>/", views.case, name="case"),
+    path("", lists.cases, name="cases"),
+    path("stale/", lists.stale, name="stale"),
+    path("stale/count/", lists.count, name="count"),
+    path("add/<uuid:claim_id>/", case.add, name="add"),
+    path("<uuid:case_id>/", case.case, name="case"),
 ]

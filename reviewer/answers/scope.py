@@ -1,9 +1,9 @@
 """Which answers a list, a figure or an export is drawn from."""
 
 from datetime import timedelta
-from typing import Annotated
+from typing import Annotated, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 from pydantic import Field
 
@@ -14,6 +14,8 @@ from reviewer.schemas import Input, Name
 
 PERIODS = [(days, f"Last {days} days") for days in (7, 30, 90, 365)]
 
+Row = TypeVar("Row", bound=Model)
+
 
 class Scope(Input):
     assistant: Name | None = None
@@ -21,7 +23,8 @@ class Scope(Input):
     prompt_version: Name | None = None
     days: Annotated[int, Field(ge=1, le=36_500)] | None = None
 
-    def narrow(self, answers: QuerySet[Answer]) -> QuerySet[Answer]:
+    def narrow(self, answers: QuerySet[Row]) -> QuerySet[Row]:
+        """Answers, or rows that copy these columns of theirs."""
         if self.assistant:
             answers = answers.filter(assistant__name=self.assistant)
         if self.model:
