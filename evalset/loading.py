@@ -11,7 +11,6 @@ from evalset.among import among
 from evalset.evidence import Attached, Evidence, load_evidence
 from evalset.models import Amendment
 from evalset.standing import load_marks
-from evalset.wording import fold_case, likeness
 from reviewer.accounts.models import Assistant
 from reviewer.answers.dossier import whole_text
 from reviewer.answers.models import Answer, Claim
@@ -50,16 +49,6 @@ class Case:
     def is_stale(self) -> bool:
         """Its right answer may now be wrong."""
         return not all(each.freshness.is_good for each in self.evidence)
-
-    @property
-    def likeness(self) -> int:
-        return likeness(self.question, self.claim)
-
-    @property
-    def words(self) -> str:
-        """What a search looks in."""
-        texts = (self.question, self.claim, self.correction, self.note, self.external_id)
-        return fold_case("\n".join(filter(None, texts)))
 
 
 class _Decision(NamedTuple):

@@ -1,14 +1,36 @@
 """Filtering the catalogue, within what an actor may see."""
 
+from uuid import UUID
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from evalset.catalogue.models import Footing, Label, Listing
 from evalset.catalogue.updating import catch_up
-from evalset.filters import CaseFilter
-from evalset.wording import as_tag
+from evalset.wording import as_tag, fold_case
 from reviewer.accounts.actors import Actor, Permission, require
 from reviewer.answers.access import audiences_of
+from reviewer.answers.listing import citing
 from reviewer.answers.models import AnswerState
+from reviewer.answers.scope import Scope
+from reviewer.review.models import Reason
+from reviewer.schemas import Name
+from reviewer.support.kinds import Kind
+
+
+class CaseFilter(Scope):
+    q: Name | None = None
+    reason: Reason | None = None
+    kind: Kind | None = None
+    document: Name | None = None
+    tag: Name | None = None
+    positive: bool | None = None
+    stale: bool | None = None
+    left_out: bool | None = None
+    like: UUID | None = None  # A case, for it and its duplicates.
+
+    @property
+    def narrows(self) -> bool:
+        return any(getattr(self, name) not in (None, "") for name in CaseFilter.model_fields)
 
 
 def listings(actor: Actor, wanted: CaseFilter) -> QuerySet[Listing]:
@@ -23,9 +45,12 @@ def visible_listings(actor: Actor) -> QuerySet[Listing]:
 
 
 def narrow(actor: Actor, visible: QuerySet[Listing], wanted: CaseFilter) -> QuerySet[Listing]:
-    found = wanted.by_columns(actor, wanted.narrow(visible))
-    for word in wanted.words:
+    columns = {"reason", "kind", "positive", "left_out"}
+    found = wanted.narrow(visible).filter(**wanted.model_dump(include=columns, exclude_none=True))
+    for word in set(fold_case(wanted.q or "").split()):
         found = found.filter(words__contains=word)
+    if wanted.document:
+        found = found.filter(claim_id__in=citing(actor, wanted.document).values("claim"))
     if wanted.tag:
         found = found.filter(pk__in=Label.objects.filter(tag=as_tag(wanted.tag)).values("listing"))
     if wanted.stale is not None:

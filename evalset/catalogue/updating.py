@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import islice
+from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Count, Model, Q, QuerySet
 from django.utils import timezone
 
 from evalset.among import among
@@ -15,6 +16,7 @@ from evalset.evidence import Present
 from evalset.loading import load_cases
 from evalset.models import Amendment, Mark
 from evalset.standing import ids_of, load_marks, standing_cases
+from evalset.wording import fold_case, likeness
 from reviewer.answers.models import Answer, Citation
 from reviewer.ledger.models import Event, Head
 from reviewer.ledger.registry import Covers, actions
@@ -40,27 +42,31 @@ _WAY_TO_ANSWER: dict[type[Model], str] = {
 
 def catch_up() -> None:
     """Every read of the catalogue begins with this. It writes only if there is news."""
-    bookmark = Bookmark.objects.filter(pk=1).first()
-    if bookmark and bookmark.library == library_changes() and not _news(bookmark).exists():
+    bookmark = Bookmark.objects.first() or Bookmark()
+    has_news = bookmark.library != library_changes() or _news(bookmark).exists()
+    if not has_news and bookmark.event is not None:
         return
     with transaction.atomic():
-        bookmark, _ = Bookmark.objects.select_for_update().get_or_create(pk=1)
+        Bookmark.objects.bulk_create([Bookmark(pk=1)], ignore_conflicts=True)
+        bookmark = Bookmark.objects.select_for_update().get()
         # Read first: whatever happens from here on is then news to the next reader.
         head, library = Head.objects.get().number, library_changes()
-        if bookmark.event is None:
-            _replace(Listing.objects.all(), standing_cases())
-        else:
-            _follow_library({key for key, _ in library.items() ^ bookmark.library.items()})
-            answer_ids = iter(_answers_in(_news(bookmark)))
-            while batch := list(islice(answer_ids, BATCH)):
-                recatalogue(batch)
+        _follow_library({key for key, _ in library.items() ^ bookmark.library.items()})
+        answer_ids = iter(sorted(_answers_to_read(bookmark)))
+        while batch := list(islice(answer_ids, BATCH)):
+            recatalogue(batch)
         bookmark.event, bookmark.library = head, library
         bookmark.save()
 
 
-def recatalogue(answer_ids: Collection[str]) -> None:
+def recatalogue(answer_ids: Collection[UUID]) -> None:
     old = Listing.objects.filter(among("answer", answer_ids))
-    _replace(old, standing_cases().filter(among("answer", answer_ids)))
+    for model in (Label, Footing):
+        model.objects.filter(listing__in=old).delete()
+    old.delete()
+    ids = ids_of(standing_cases().filter(among("answer", answer_ids)), BATCH)
+    while batch := list(islice(ids, BATCH)):
+        bulk.insert(_rows(batch))
 
 
 def library_changes() -> dict[str, str]:
@@ -87,28 +93,21 @@ def _news(bookmark: Bookmark) -> QuerySet[Event]:
     return Event.objects.filter(action__in=names, number__gt=bookmark.event or 0)
 
 
-def _answers_in(events: QuerySet[Event]) -> set[str]:
+def _answers_to_read(bookmark: Bookmark) -> set[UUID]:
     """Only those that may have a case: most decisions are acceptances."""
-    found: set[str] = set()
-    for name, covers, way in _watched():
-        subjects = events.filter(action=name).values("subject")
-        facts = covers.model._default_manager.filter(**{f"{covers.column}__in": subjects})
-        rejected = Decision.objects.filter(answer=OuterRef(way), verdict=Verdict.REJECT)
-        marked = Mark.objects.filter(decision__answer=OuterRef(way))
-        rows = [
-            facts.filter(Exists(each)).values_list(way, flat=True) for each in (rejected, marked)
-        ]
-        found.update(map(str, rows[0].union(rows[1])))
-    return found
-
-
-def _replace(old: QuerySet[Listing], new: QuerySet[Decision]) -> None:
-    for model in (Label, Footing):
-        model.objects.filter(listing__in=old).delete()
-    old.delete()
-    ids = ids_of(new, BATCH)
-    while batch := list(islice(ids, BATCH)):
-        bulk.insert(_rows(batch))
+    candidates = [
+        Decision.objects.filter(verdict=Verdict.REJECT),
+        Decision.objects.filter(pk__in=Mark.objects.values("decision")),
+    ]
+    if bookmark.event is not None:
+        first, *rest = (
+            covers.model._default_manager.filter(
+                **{f"{covers.column}__in": _news(bookmark).filter(action=name).values("subject")}
+            ).values(way)
+            for name, covers, way in _watched()
+        )
+        candidates = [each.filter(answer__in=first.union(*rest)) for each in candidates]
+    return {pk for each in candidates for pk in each.values_list("answer", flat=True)}
 
 
 def _rows(ids: list[str]) -> Iterator[Model]:
@@ -117,6 +116,7 @@ def _rows(ids: list[str]) -> Iterator[Model]:
     origins = {pk: rest for pk, *rest in plain_rows(answers, ["id", "assistant_id", "answered_at"])}
     for case_id, case in zip(ids, cases, strict=True):
         assistant_id, answered_at = origins[str(case.answer_id)]
+        texts = (case.question, case.claim, case.correction, case.note, case.external_id)
         yield Listing(
             id=case.id,
             answer_id=case.answer_id,
@@ -124,14 +124,14 @@ def _rows(ids: list[str]) -> Iterator[Model]:
             assistant_id=assistant_id,
             answered_at=answered_at,
             since=marks[case_id].added_at or case.decided_at,
-            likeness=case.likeness,
+            likeness=likeness(case.question, case.claim),
             positive=case.positive,
             left_out=marks[case_id].left_out,
             reason=str(case.reason or ""),
             kind=case.kind,
             model=case.model or "",
             prompt_version=case.prompt_version or "",
-            words=case.words,
+            words=fold_case("\n".join(filter(None, texts))),
         )
         yield from (Label(listing_id=case.id, tag=tag) for tag in case.tags)
         for each in case.evidence:

@@ -9,8 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from evalset.amending import OpenCase, access_case, amend_case
 from evalset.catalogue import browsing
-from evalset.catalogue.finding import listings
-from evalset.filters import CaseFilter
+from evalset.catalogue.finding import CaseFilter, listings
 from evalset.history import history_of
 from evalset.marking import add_case
 from evalset.views.forms import amendment_from, mark_as_pressed

@@ -7,9 +7,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
 
 from evalset.catalogue import browsing
-from evalset.catalogue.finding import listings, narrow, visible_listings
+from evalset.catalogue.finding import CaseFilter, listings, narrow, visible_listings
 from evalset.catalogue.models import Listing
-from evalset.filters import CaseFilter
 from evalset.marking import MOST_CASES, CasesIn
 from evalset.views.forms import mark_as_pressed
 from reviewer.accounts.actors import SignedInRequest

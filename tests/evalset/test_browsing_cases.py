@@ -1,4 +1,4 @@
-"""Finding cases. The lists read the catalogue and exports read the facts, and they must agree."""
+"""Finding cases, and keeping the catalogue true to the facts."""
 
 import random
 import string
