@@ -172,13 +172,16 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 }
 
 # Dotted names of functions, each with the seconds between its runs. See `reviewer.jobs.periodic`.
-PERIODIC_JOBS: dict[str, int] = {}
+PERIODIC_JOBS: dict[str, int] = {
+    "reviewer.telemetry.following.keep_up": 10,
+}
 
 # These may run for minutes, so both runners keep them out of the way of the rest.
 UNHURRIED_JOBS = [
     "reviewer.intake.sheets.running.run_import",
     "reviewer.review.assessing.assess_answers",
     "reviewer.review.auditing.verifying.run_verification",
+    "reviewer.telemetry.following.keep_up",
 ]
 LLM, LLM_URL = environment.text("CLAIMDESK_LLM"), environment.text("CLAIMDESK_LLM_URL")
 LLM_KEY, LLM_TIMEOUT = environment.text("CLAIMDESK_LLM_KEY"), environment.llm_timeout()

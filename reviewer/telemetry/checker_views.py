@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from ninja import Query, Router
 from pydantic import BaseModel
@@ -13,6 +13,8 @@ from reviewer.answers.scope import PERIODS
 from reviewer.paging import paginate
 from reviewer.schemas import parse_query, refuse_unknown
 from reviewer.telemetry.checker import ENOUGH, CheckerFilter, Measurement, disagreements, measure
+from reviewer.telemetry.tables import Table, download
+from reviewer.telemetry.topics import TOPICS
 
 router = Router(tags=["Results"])
 
@@ -24,11 +26,15 @@ class CheckerOut(BaseModel):
     next_cursor: str | None
 
 
-def checker(request: SignedInRequest) -> HttpResponse:
+def checker(request: SignedInRequest) -> HttpResponseBase:
     wanted = parse_query(CheckerFilter, request.GET)
+    measured = measure(request.user, wanted)
+    if name := request.GET.get("download"):
+        return download(_tables(measured), name)
     context = {
         "wanted": wanted,
-        "measured": measure(request.user, wanted),
+        "measured": measured,
+        "topics": TOPICS,
         "enough": ENOUGH,
         "page": paginate(disagreements(request.user, wanted), wanted.cursor),
         "periods": PERIODS,
@@ -49,3 +55,14 @@ def get_checker(request: TokenRequest, wanted: Query[CheckerFilter]) -> CheckerO
         disagreements=[decision.claim_id for decision in page.rows],
         next_cursor=page.next_cursor,
     )
+
+
+def _tables(measured: Measurement) -> list[Table]:
+    reasons = [(reason.label, rate) for reason, rate in measured.missed_by_reason.items()]
+    versions = [(name, x.missed, x.false_alarms) for name, x in measured.by_checker.items()]
+    thresholds = [(f"{at}%", x.missed, x.false_alarms) for at, x in measured.by_threshold.items()]
+    return [
+        Table("reasons", "Reasons", ["Reason", "Missed"], reasons),
+        Table("versions", "Versions", ["Version", "Missed", "False alarms"], versions),
+        Table("thresholds", "Thresholds", ["Doubt below", "Missed", "False alarms"], thresholds),
+    ]

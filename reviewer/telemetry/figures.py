@@ -1,17 +1,14 @@
-"""A lead's figures. They cover only the answers that the lead's groups may see."""
+"""The plain counts of `GET /telemetry`: everything as it stands, whyever it was reviewed."""
 
-from collections import Counter
 from typing import Annotated
 
-from django.db.models import Count, Q
 from pydantic import BaseModel, Field
 
-from reviewer.accounts.actors import Actor
 from reviewer.accounts.models import Mode
-from reviewer.answers.models import Citation, Claim, Violation
-from reviewer.answers.scope import Scope, answers_for_results
 from reviewer.answers.status import State
-from reviewer.review.models import Decision, Verdict
+from reviewer.telemetry.counting import Lens, Tally
+from reviewer.telemetry.models import Measure
+from reviewer.telemetry.words import Gate, Reply
 
 
 class KindFigures(BaseModel):
@@ -35,47 +32,35 @@ class Figures(BaseModel):
     kinds: dict[str, KindFigures]
 
 
-def figures(actor: Actor, scope: Scope) -> Figures:
-    answers = answers_for_results(actor, scope).filter(corrects=None)  # People wrote those.
-    states: Counter[str] = Counter()
-    by_kind: Counter[tuple[str, str]] = Counter()
-    violations: Counter[str] = Counter()
-    claims = (
-        Claim.objects.filter(answer__in=answers)
-        .exclude(number=Claim.DECLINE)
-        .values_list("kind", "standing__state")
-    )
-    counted = claims.annotate(all=Count("pk"), uncited=Count("pk", filter=Q(is_uncited=True)))
-    for kind, state, count, uncited in counted:
-        states[state] += count
-        by_kind[kind, state] = count
-        violations[Violation.NO_SUPPORT.value] += uncited
+def figures(lens: Lens) -> Figures:
+    answers = lens.tally(Measure.ANSWER, "kind", "label", "outcome")
+    claims = lens.tally(Measure.CLAIM, "kind", "outcome", "reason")
 
-    failed = Citation.objects.filter(answer__in=answers).exclude(violation="")
-    violations.update(dict(failed.values_list("violation").annotate(Count("claim", distinct=True))))
-    rejections = Decision.objects.settling().filter(
-        verdict=Verdict.REJECT, answer__in=answers.filter(is_declined=False)
-    )
-    reasons = Counter(dict(rejections.values_list("reason").annotate(Count("pk"))))
+    def now(state: State, **where: str) -> int:
+        return claims.number(outcome=state, **where).count
+
     return Figures(
-        **answers.aggregate(
-            answers=Count("pk"),
-            blocked=Count("pk", filter=Q(mode=Mode.ENFORCE, passed_gate=False)),
-            declined=Count("pk", filter=Q(is_declined=True)),
-            failed_gate=Count("pk", filter=Q(passed_gate=False)),
-        ),
-        claims=states.total(),
-        accepted=states[State.ACCEPTED],
-        rejected=states[State.REJECTED],
-        not_a_claim=states[State.NOT_A_CLAIM],
-        waiting=states[State.PENDING] + states[State.ESCALATED],
-        stale=states[State.STALE],
-        reasons=dict(reasons.most_common()),
-        violations=dict((+violations).most_common()),
+        answers=answers.number().count,
+        blocked=answers.number(outcome=Gate.FAILED, kind=Mode.ENFORCE).count,
+        declined=answers.number(label=Reply.DECLINED).count,
+        failed_gate=answers.number(outcome=Gate.FAILED).count,
+        claims=claims.number().count,
+        accepted=now(State.ACCEPTED),
+        rejected=now(State.REJECTED),
+        not_a_claim=now(State.NOT_A_CLAIM),
+        waiting=now(State.PENDING) + now(State.ESCALATED),
+        stale=now(State.STALE),
+        reasons=_counts(claims, "reason", outcome=State.REJECTED),
+        violations=_counts(lens.tally(Measure.VIOLATION, "label"), "label"),
         kinds={
             kind: KindFigures(
-                accepted=by_kind[kind, State.ACCEPTED], rejected=by_kind[kind, State.REJECTED]
+                accepted=now(State.ACCEPTED, kind=kind), rejected=now(State.REJECTED, kind=kind)
             )
-            for kind in sorted({kind for kind, _ in by_kind})
+            for kind in sorted(claims.commonest("kind"))
         },
     )
+
+
+def _counts(tally: Tally, column: str, **where: str) -> dict[str, int]:
+    values = tally.commonest(column, **where)
+    return {value: tally.number(**where, **{column: value}).count for value in values}

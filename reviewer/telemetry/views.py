@@ -1,33 +1,71 @@
 from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from reviewer.accounts.actors import SignedInRequest
-from reviewer.answers.choices import assistant_choices
-from reviewer.answers.models import Violation
 from reviewer.answers.scope import PERIODS, Scope
-from reviewer.review.models import Reason
+from reviewer.library.links import passage_path
 from reviewer.schemas import parse_query
-from reviewer.telemetry.figures import figures
-from reviewer.telemetry.rates import Rate
+from reviewer.telemetry import members, tables
+from reviewer.telemetry.counting import Lens, Selection
+from reviewer.telemetry.following import Behind
+from reviewer.telemetry.models import OF_THE_PRESENT, Measure
+from reviewer.telemetry.topics import TOPICS
+from reviewer.telemetry.topics.sources import spans_of
+
+PATIENCE = 2  # Seconds of counting before a page shows its progress instead.
 
 
-def insights(request: SignedInRequest) -> HttpResponse:
+def topic(request: SignedInRequest, name: str) -> HttpResponseBase:
     scope = parse_query(Scope, request.GET)
-    found = figures(request.user, scope)
-    kinds = {kind: Rate(n.rejected, n.accepted + n.rejected) for kind, n in found.kinds.items()}
+    try:
+        lens = Lens(request.user, scope, patience=PATIENCE)
+    except Behind as behind:
+        return _progress(request, behind)
+    counted = TOPICS[name].count(lens)
+    if table := request.GET.get("download"):
+        return tables.download(counted.tables, table)
+    # What was chosen stays on show even if nothing has it, or the page would seem unfiltered.
+    choices = {
+        column: [(x, x) for x in sorted({*values, getattr(scope, column)} - {None})]
+        for column, values in lens.choices().items()
+    }
+    periods = dict(PERIODS) | ({scope.days: f"Last {scope.days} days"} if scope.days else {})
     context = {
+        "name": name,
+        "topics": TOPICS,
+        "about": TOPICS[name],
+        "topic": counted,
         "scope": scope,
-        "periods": PERIODS,
-        "assistants": assistant_choices(request.user),
-        "figures": found,
-        "rejected": Rate(found.rejected, found.accepted + found.rejected),
-        "failed_gate": Rate(found.failed_gate, found.answers),
-        "declined": Rate(found.declined, found.answers),
-        "reasons": [(Reason(code), count) for code, count in found.reasons.items()],
-        "violations": [(Violation(code), count) for code, count in found.violations.items()],
-        "kinds": sorted(
-            ((kind, rate) for kind, rate in kinds.items() if rate.total),
-            key=lambda row: -row[1].percent,
-        ),
+        "periods": sorted(periods.items()),
+        "choices": choices,
     }
     return render(request, "telemetry/insights.html", context)
+
+
+def claims(request: SignedInRequest) -> HttpResponseBase:
+    wanted = parse_query(Selection, request.GET)
+    try:
+        lens = Lens(request.user, wanted, patience=PATIENCE)
+    except Behind as behind:
+        return _progress(request, behind)
+    if request.GET.get("download"):
+        return members.download(lens, wanted)
+    found, next_cursor = members.page_of(lens, wanted)
+    is_of_passage = wanted.measure == Measure.PASSAGE and wanted.label
+    spans = spans_of(request.user, [wanted.label or ""] if is_of_passage else []).values()
+    context = {
+        "topics": TOPICS,
+        "scope": wanted,
+        "is_of_the_present": wanted.measure in OF_THE_PRESENT,
+        "narrowed": members.describe(request.user, wanted),
+        "passage": next((passage_path(x.version, x.start, x.end) for x in spans), None),
+        "count": lens.members(wanted).count(),
+        "members": found,
+        "next_cursor": next_cursor,
+    }
+    return render(request, "telemetry/claims.html", context)
+
+
+def _progress(request: SignedInRequest, behind: Behind) -> HttpResponse:
+    return render(request, "telemetry/counting.html", {"percent": behind.percent}, status=202)

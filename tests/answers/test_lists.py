@@ -110,10 +110,12 @@ def test_lists_keep_a_constant_query_count_as_they_grow(lead):
         }
 
     grow(0)
-    with_one = counts()
-    for number in range(1, 5):
+    lead.get("/telemetry")  # A lead's first look starts their totals, which takes a few queries.
+    grow(1)
+    with_two = counts()
+    for number in range(2, 5):
         grow(number)
-    assert counts() == with_one
+    assert counts() == with_two
 
 
 def test_an_answers_page_keeps_a_constant_query_count_as_its_claims_grow(helpdesk, lead):

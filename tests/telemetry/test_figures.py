@@ -1,4 +1,5 @@
 import pytest
+from django.utils.html import strip_tags
 
 from tests.answers.helpers import blocked, first, in_days, refusal, undo
 from tests.workspace import RECEIPT_RULE, claim, expect, quoting, uncited
@@ -38,7 +39,7 @@ def test_the_figures_can_be_narrowed(busy_week, lead):
 def test_the_page_gives_the_rate_with_its_range_and_the_commonest_reason_first(busy_week, lead):
     page = lead.pages.get("/insights/").text
     assert "75.0%" in page
-    assert "3 of 4 · 95% range 30.1–95.4%" in page
+    assert "3 of 4 · 95% range 30.1–95.4%" in strip_tags(page)
     assert page.index("Source says otherwise") < page.index("Not in the source")
 
 

@@ -1,10 +1,5 @@
 """What became of each row of an import."""
 
-import csv
-import re
-from collections.abc import Iterator
-from io import StringIO
-
 from django.db.models import Count
 from django.http import StreamingHttpResponse
 
@@ -15,9 +10,7 @@ from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from reviewer.paging import Page, paginate
 from reviewer.schemas import Input, Name
-
-# A cause can hold names from the file. Some spreadsheets begin a cell at a semicolon or a tab too.
-_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])""")
+from reviewer.spreadsheets import csv_download
 
 
 class RowQuery(Input):
@@ -42,13 +35,5 @@ def has_stalled(upload: Import) -> bool:
 
 
 def download(upload: Import) -> StreamingHttpResponse:
-    disposition = {"Content-Disposition": 'attachment; filename="import-report.csv"'}
-    return StreamingHttpResponse(_lines(upload), "text/csv; charset=utf-8", headers=disposition)
-
-
-def _lines(upload: Import) -> Iterator[str]:
-    yield "\N{BYTE ORDER MARK}row,result,cause\r\n"  # Without the mark, Excel garbles accents.
-    for row in upload.rows.order_by("number").iterator():
-        line = StringIO()
-        csv.writer(line).writerow([row.number, row.result, _FORMULA.sub("'", row.cause)])
-        yield line.getvalue()
+    rows = upload.rows.order_by("number").values_list("number", "result", "cause")
+    return csv_download("import-report.csv", ["row", "result", "cause"], rows.iterator())

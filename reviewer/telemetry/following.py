@@ -1,0 +1,177 @@
+"""Following the ledger, so that no decision or import pays for the figures.
+
+A job does most of it, and whoever reads the figures does the rest first.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
+from time import monotonic
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, OuterRef, QuerySet, Subquery
+
+from reviewer.accounts.actors import Permission, may
+from reviewer.accounts.models import Person
+from reviewer.answers.models import Answer, AnswerState, Citation
+from reviewer.intake.sheets.running import run_import
+from reviewer.jobs import outbox
+from reviewer.jobs.models import Job
+from reviewer.ledger.models import Event, Head, Snapshot
+from reviewer.ledger.snapshots import SETTINGS_CHANGED
+from reviewer.refusals import Refusal
+from reviewer.review.auditing.subjects import _trails as trails
+from reviewer.telemetry.models import Bookmark, Observation, Unobserved
+from reviewer.telemetry.observing import RULES, observe
+from reviewer.telemetry.totals import changed_access, follow_access, insert_from, recounting
+from spans import bulk
+from spans.models import Document
+
+BATCH = 250  # Answers to a transaction. On SQLite every other writer waits for it.
+MOVED_AT_ONCE = 5000
+
+
+class Behind(Refusal):
+    status = 503
+
+    def __init__(self) -> None:
+        # A share, since a count would tell of answers that the reader may not see.
+        left = Unobserved.objects.count() / max(AnswerState.objects.count(), 1)
+        self.percent = min(int(100 * (1 - left)), 99)
+        self.members = {"percent_counted": self.percent}
+        super().__init__(f"The figures are still being counted: {self.percent}% done. Ask again.")
+
+
+def make_current(person: Person, *, patience: float) -> None:
+    """Afterwards the person's totals hold all that was committed before. `patience` is seconds."""
+    if not (_is_current() or _advance(patience)):
+        raise Behind
+    _admit(person)
+
+
+def catch_up() -> None:
+    """However long it takes, and for every lead."""
+    _advance(inf)
+    _admit_leads()
+
+
+def rebuild() -> None:
+    """Observes every answer again, as after filling the database behind the ledger's back."""
+    Bookmark.objects.update(rules="")
+    catch_up()
+
+
+def keep_up() -> None:
+    """The periodic job. It leaves the machine to an import, and goes on at its next turn."""
+    importing = Job.objects.filter(is_running=True, name=outbox.name_of(run_import))
+    while not importing.exists():
+        if _is_current() or _advance(seconds=1):
+            _admit_leads()
+            return
+
+
+def _rules() -> str:
+    return f"{RULES} {settings.TIME_ZONE}"
+
+
+def _is_current() -> bool:
+    at_head = Bookmark.objects.filter(rules=_rules(), event__in=Head.objects.values("number"))
+    return at_head.exists() and not Unobserved.objects.exists()
+
+
+@contextmanager
+def _alone() -> Iterator[Bookmark]:
+    with transaction.atomic():
+        yield Bookmark.objects.select_for_update().get_or_create(pk=1)[0]
+
+
+def _advance(seconds: float) -> bool:
+    """Whether it reached what was the ledger's head when it began."""
+    deadline = monotonic() + seconds
+    _read_ledger()
+    while _observe_some() == BATCH:
+        if monotonic() > deadline:
+            return False
+    return True
+
+
+def _read_ledger() -> None:
+    with _alone() as bookmark:
+        head = Head.objects.get().number
+        events = Event.objects.filter(number__gt=bookmark.event, number__lte=head)
+        if bookmark.rules != _rules():
+            _mark(Answer.objects.values_list("pk"))
+        elif head > bookmark.event:
+            _mark_subjects(events)
+            _mark_corrections()
+            _follow_regrouping(events)
+        bookmark.event, bookmark.rules = head, _rules()
+        bookmark.save()
+
+
+def _mark(answer_ids: QuerySet[Answer, tuple[UUID]]) -> None:
+    insert_from(Unobserved, "answer_id", answer_ids, "DO NOTHING")
+
+
+def _mark_subjects(events: QuerySet[Event]) -> None:
+    found = []
+    for action, trail in trails().items():
+        subjects = events.filter(action=action).values("subject")
+        rows = trail.among(**{f"{trail.subject}__in": subjects, f"{trail.answer}__isnull": False})
+        found.append(rows.values_list(trail.answer))
+    _mark(found[0].union(*found[1:]))
+
+
+def _mark_corrections() -> None:
+    """Evidence attached to an answer narrows its corrections' audiences too, with no event."""
+    ids = Unobserved.objects.values_list("pk")
+    while ids := Answer.objects.filter(corrects__in=ids).values_list("pk"):
+        _mark(ids)
+
+
+def _follow_regrouping(events: QuerySet[Event]) -> None:
+    """No event names the answers that move with a document, or with the answer they correct."""
+    changes = Snapshot.objects.filter(
+        pk__in=events.filter(action=SETTINGS_CHANGED.name).values("subject"),
+        model=Document.__name__,
+    )
+    documents = list(changes.values_list("row", flat=True).distinct())
+    if not documents:
+        return
+    citing = Citation.objects.filter(document__in=documents).values("answer")
+    corrected = Answer.objects.filter(corrects__isnull=False).values("pk")
+    present = AnswerState.objects.filter(pk=OuterRef("answer")).values("audience")
+    for answers in (citing, corrected):
+        moved = Observation.objects.filter(answer__in=answers).alias(
+            now=F("answer__state__audience")
+        )
+        ids = list(moved.exclude(audience=F("now")).values_list("answer", flat=True).distinct())
+        for at in range(0, len(ids), MOVED_AT_ONCE):
+            with recounting(ids[at : at + MOVED_AT_ONCE]) as observations:
+                observations.update(audience=Subquery(present))
+
+
+def _observe_some() -> int:
+    with _alone():
+        ids = list(Unobserved.objects.order_by("pk").values_list("pk", flat=True)[:BATCH])
+        if ids:
+            with recounting(ids) as observations:
+                observations.delete()
+                bulk.insert(observe(ids))
+            Unobserved.objects.filter(pk__in=ids).delete()
+    return len(ids)
+
+
+def _admit(person: Person) -> None:
+    if any(changed_access(person)):
+        with _alone():
+            follow_access(person)
+
+
+def _admit_leads() -> None:
+    """So that nobody's first visit has to add up their totals."""
+    for person in Person.objects.filter(is_active=True):
+        if may(person, Permission.SEE_RESULTS):
+            _admit(person)

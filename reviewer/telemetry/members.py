@@ -1,0 +1,130 @@
+"""The claims, or answers, behind a figure."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from uuid import UUID
+
+from django.db.models import Choices
+from django.http import StreamingHttpResponse
+from django.urls import reverse
+from django.utils.formats import date_format
+
+from reviewer.accounts.models import Mode, Person
+from reviewer.answers.access import visible_answers
+from reviewer.answers.models import Claim, Violation
+from reviewer.answers.status import State
+from reviewer.paging import paginate
+from reviewer.review.models import Lane, Reason
+from reviewer.spreadsheets import csv_download
+from reviewer.telemetry.counting import Lens, Selection
+from reviewer.telemetry.models import Measure, Observation, Total
+from reviewer.telemetry.topics.reviewers import pair_name
+from reviewer.telemetry.topics.sources import document_names, passage_name, spans_of
+from reviewer.telemetry.words import Cited, Gate, Pairing, Reply, Wait
+from spans.freshness import Freshness
+
+_LABELS: dict[str, type[Choices]] = {
+    Measure.ANSWER: Reply,
+    Measure.CLAIM: Cited,
+    Measure.VIOLATION: Violation,
+    Measure.REVIEW: Wait,
+    Measure.QUEUE: Lane,
+}
+_OUTCOMES = dict([*State.choices, *Gate.choices, *Pairing.choices, *Freshness.choices])
+_OF_DECLINES = {"accepted": "Rightly declined", "rejected": "Could have been answered"}
+_MODES: dict[str, str] = {Mode.ENFORCE: "While enforcing", Mode.OBSERVE: "While observing"}
+_BY_REVIEWER = (Measure.VOTE, Measure.QUICK, Measure.DOUBTED, Measure.OVERRULED)
+
+
+@dataclass(frozen=True)
+class Member:
+    answer_id: UUID
+    claim_id: UUID | None
+    question: str
+    claim: str
+    assistant: str
+    at: datetime
+    counted_as: str
+
+    @property
+    def path(self) -> str:
+        path = reverse("review:answer", args=[self.answer_id])
+        return f"{path}#claim-{self.claim_id}" if self.claim_id else path
+
+
+def page_of(lens: Lens, wanted: Selection) -> tuple[list[Member], str | None]:
+    """Newest first, and the next page's cursor."""
+    page = paginate(lens.members(wanted), wanted.cursor)
+    return _members(lens.person, page.rows), page.next_cursor
+
+
+def download(lens: Lens, wanted: Selection) -> StreamingHttpResponse:
+    def rows() -> Iterator[list[object]]:
+        observations = lens.members(wanted).order_by("-pk").iterator(1000)
+        while batch := list(islice(observations, 1000)):
+            yield from (list(vars(member).values()) for member in _members(lens.person, batch))
+
+    return csv_download("claims.csv", list(Member.__annotations__), rows())
+
+
+def describe(person: Person, wanted: Selection) -> list[str]:
+    """In plain words, what narrows the list besides its scope."""
+    words = _words(wanted.measure, wanted.outcome, wanted.label, wanted.reason)
+    if wanted.kind:
+        words.append(_MODES.get(wanted.kind, wanted.kind.capitalize()))
+    if wanted.measure == Measure.PASSAGE and wanted.label:
+        words += map(passage_name, spans_of(person, [wanted.label]).values())
+    if wanted.document:
+        words += document_names(person, [wanted.document]).values()
+    if wanted.measure in _BY_REVIEWER:
+        words += _reviewer(person, "By", wanted.label) + _reviewer(
+            person, "Not by", wanted.other_than
+        )
+    if day := wanted.week or wanted.day:
+        words.append(f"{'Week of' if wanted.week else 'On'} {date_format(day)}")
+    if wanted.without:
+        words.append(f"No {wanted.without.replace('_', ' ')} given")
+    if days := wanted.older_than_days:
+        words.append(f"For over {days} days" if days > 1 else "For over a day")
+    return words
+
+
+def _reviewer(person: Person, preposition: str, label: str | None) -> list[str]:
+    """Only one whose votes the person may see."""
+    votes = Total.objects.filter(person=person, measure=Measure.VOTE, count__gt=0)
+    if not (label and votes.filter(label=label).exists()):
+        return []
+    return [f"{preposition} {Person.objects.get(pk=label).username}"]
+
+
+def _words(measure: str, outcome: str | None, label: str | None, reason: str | None) -> list[str]:
+    outcomes = _OF_DECLINES if measure == Measure.DECLINE else _OUTCOMES
+    words = [outcomes.get(outcome or ""), dict(Reason.choices).get(reason or "")]
+    with suppress(KeyError, ValueError):  # A label may be a key, or made up.
+        name = pair_name(label or "") if measure == Measure.PAIR else _LABELS[measure](label).label
+        words.append(f"Cites {name.lower()}" if measure == Measure.CLAIM else name)
+    return [str(each) for each in words if each]
+
+
+def _members(person: Person, observations: list[Observation]) -> list[Member]:
+    # Text comes only through the access rule itself, never on the word of a copied audience.
+    answers = visible_answers(person).filter(pk__in={each.answer_id for each in observations})
+    asked = {row[0]: row[1:] for row in answers.values_list("pk", "question", "assistant__name")}
+    claims = Claim.objects.filter(pk__in={each.claim_id for each in observations})
+    texts: dict[UUID | None, str] = dict(claims.values_list("pk", "text"))
+    return [
+        Member(
+            answer_id=each.answer_id,
+            claim_id=each.claim_id,
+            question=asked[each.answer_id][0],
+            claim=texts.get(each.claim_id, ""),
+            assistant=asked[each.answer_id][1],
+            at=each.at,
+            counted_as=" · ".join(_words(each.measure, each.outcome, each.label, each.reason)),
+        )
+        for each in observations
+        if each.answer_id in asked
+    ]

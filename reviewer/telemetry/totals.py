@@ -1,0 +1,69 @@
+"""Keeping each lead's totals equal to the observations that they may see.
+
+Whoever calls anything here that writes must hold the bookmark's lock.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from django.db import connection
+from django.db.models import Count, F, Model, QuerySet, Value
+
+from reviewer.accounts.models import Person
+from reviewer.review.queue import named_audiences
+from reviewer.telemetry.models import CLASSES, Coverage, Measure, Observation, Total
+
+_KEY = ("person", *CLASSES)
+
+
+@contextmanager
+def recounting(answer_ids: Sequence[UUID]) -> Iterator[QuerySet[Observation]]:
+    """The totals follow whatever the block does to these answers' observations."""
+    observations = Observation.objects.filter(answer__in=answer_ids)
+    for_each_lead = observations.annotate(person=F("audience__coverage__person"))
+    _add(for_each_lead.filter(person__isnull=False), -1)
+    yield observations
+    _add(for_each_lead.filter(person__isnull=False), 1)
+
+
+def changed_access(person: Person) -> tuple[set[int], set[int]]:
+    """The audiences that the person's totals lack, and those that they should no longer hold."""
+    covered = set(Coverage.objects.filter(person=person).values_list("audience", flat=True))
+    visible = set(named_audiences(person))
+    return visible - covered, covered - visible
+
+
+def follow_access(person: Person) -> None:
+    gained, lost = changed_access(person)
+    observations = Observation.objects.annotate(person=Value(person.pk))
+    if gained:
+        _add(observations.filter(audience__in=gained), 1)
+        Coverage.objects.bulk_create(Coverage(person=person, audience_id=pk) for pk in gained)
+    if lost:
+        _add(observations.filter(audience__in=lost), -1)
+        Coverage.objects.filter(person=person, audience__in=lost).delete()
+
+
+def insert_from(
+    model: type[Model], columns: str, rows: QuerySet[Any, Any], on_conflict: str
+) -> None:
+    """INSERT … SELECT, which the ORM lacks. SQLite cannot parse it without the WHERE."""
+    select, parameters = rows.query.sql_with_params()
+    sql = (
+        f"INSERT INTO {model._meta.db_table} ({columns}) "
+        f"SELECT * FROM ({select}) AS found WHERE true ON CONFLICT {on_conflict}"
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+
+
+def _add(observations: QuerySet[Observation], sign: int) -> None:
+    totalled = observations.exclude(measure=Measure.PASSAGE)
+    rows = totalled.values_list(*_KEY).annotate(count=Count("*") * sign)
+    key = ", ".join(
+        field.attname for name in _KEY for field in Total._meta.fields if field.name == name
+    )
+    adding = f"({key}) DO UPDATE SET count = {Total._meta.db_table}.count + excluded.count"
+    insert_from(Total, f"{key}, count", rows, adding)
