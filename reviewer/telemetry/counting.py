@@ -175,7 +175,7 @@ class Lens:
         return rows.filter(setup__in=matching)
 
     def _tally(self, measure: Measure, by: tuple[str, ...], found: QuerySet[Any, Any]) -> Tally:
-        rows = []
+        rows: list[tuple[Where, int]] = []
         for _, *values, count in found:
             row = dict(zip(by, values, strict=True))
             if count:

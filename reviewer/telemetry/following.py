@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
 from time import monotonic
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -126,7 +127,7 @@ def _mark_subjects(events: QuerySet[Event]) -> None:
 
 def _mark_corrections() -> None:
     """Evidence attached to an answer narrows its corrections' audiences too, with no event."""
-    ids = Unobserved.objects.values_list("pk")
+    ids: QuerySet[Any, tuple[UUID]] = Unobserved.objects.values_list("pk")
     while ids := Answer.objects.filter(corrects__in=ids).values_list("pk"):
         _mark(ids)
 
@@ -140,9 +141,10 @@ def _follow_regrouping(events: QuerySet[Event]) -> None:
     documents = list(changes.values_list("row", flat=True).distinct())
     if not documents:
         return
-    citing = Citation.objects.filter(document__in=documents).values("answer")
-    corrected = Answer.objects.filter(corrects__isnull=False).values("pk")
+    citing = Citation.objects.filter(document__in=documents).values_list("answer")
+    corrected = Answer.objects.filter(corrects__isnull=False).values_list("pk")
     present = AnswerState.objects.filter(pk=OuterRef("answer")).values("audience")
+    answers: QuerySet[Any, Any]
     for answers in (citing, corrected):
         moved = Observation.objects.filter(answer__in=answers).alias(
             now=F("answer__state__audience")

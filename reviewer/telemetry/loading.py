@@ -110,7 +110,7 @@ def setups_of(answers: Sequence[AnswerRow]) -> dict[UUID, int]:
     setups = Setup.objects.filter(prompt_version__in={key[2] for key in wanted})
     rows = setups.values_list("assistant", "model", "prompt_version", "pk")
     known = {row[:3]: row[3] for row in rows}
-    new = [Setup(None, *key) for key in wanted - known.keys()]
+    new = [Setup(assistant_id=x[0], model=x[1], prompt_version=x[2]) for x in wanted - known.keys()]
     for setup in Setup.objects.bulk_create(new):
         known[setup.assistant_id, setup.model, setup.prompt_version] = setup.pk
     return {answer_id: known[key] for answer_id, key in keys.items()}

@@ -113,7 +113,7 @@ def _members(person: Person, observations: list[Observation]) -> list[Member]:
     # Text comes only through the access rule itself, never on the word of a copied audience.
     answers = visible_answers(person).filter(pk__in={each.answer_id for each in observations})
     asked = {row[0]: row[1:] for row in answers.values_list("pk", "question", "assistant__name")}
-    claims = Claim.objects.filter(pk__in={each.claim_id for each in observations})
+    claims = Claim.objects.filter(pk__in={x.claim_id for x in observations if x.claim_id})
     texts: dict[UUID | None, str] = dict(claims.values_list("pk", "text"))
     return [
         Member(

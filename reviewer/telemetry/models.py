@@ -33,8 +33,8 @@ OF_THE_PRESENT = (Measure.QUEUE, Measure.STALE)  # No period narrows these.
 
 def _unchecked(to: type[models.Model], **options: Any) -> Any:
     """A reference without a constraint, which would lock the rows that reviews are changing."""
-    options = {"related_name": "+", "db_index": False} | options
-    return models.ForeignKey(to, models.DO_NOTHING, db_constraint=False, **options)
+    usual: dict[str, Any] = {"related_name": "+", "db_index": False, "db_constraint": False}
+    return models.ForeignKey(to, models.DO_NOTHING, **usual | options)
 
 
 class Setup(models.Model):

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from reviewer.accounts.actors import OPERATOR
+from reviewer.accounts.models import Risk
 from reviewer.answers.access import visible_answers
 from reviewer.answers.dossier import load_dossiers
 from reviewer.answers.models import Answer, Claim
@@ -60,6 +61,8 @@ class History:
             workspace.assistant("sampled", risk="low", sample_percent=100, **hr),
             workspace.assistant("low", risk="low", mode="observe", **hr),
         ]
+        for sender in self.senders:
+            sender.submit(*CLAIMS[:3])
 
     def step(self):
         steps = {self.send: 6, self.decide: 22, self.undo: 3, self.revise: 1, self.regroup: 1}
@@ -84,7 +87,8 @@ class History:
         wanted = self.pick(owed if self.chance.random() < 0.9 else Claim.objects.all())
         for member in self.chance.sample(self.people, 3):
             if (lease := member.post(f"/claims/{wanted.id}/lease")).status_code == 200:
-                return member.send_decision(lease.json(), **self.chance.choice(VERDICTS))
+                member.send_decision(lease.json(), **self.chance.choice(VERDICTS))
+                break
 
     def undo(self):
         undo(self.people[0], {"id": self.pick(Decision.objects.standing()).id})
@@ -101,7 +105,7 @@ class History:
 
     def raise_risk(self):
         answer = self.pick(Answer.objects.all())
-        raise_risk(actor=self.people[0].actor, answer_id=answer.id, risk="high", reason="Money.")
+        raise_risk(actor=self.people[0].actor, answer_id=answer.id, risk=Risk.HIGH, reason="Money.")
 
     def retire(self):
         answer = self.pick(Answer.objects.all())
@@ -110,12 +114,13 @@ class History:
     def correct(self):
         answer = self.pick(Answer.objects.filter(state__status="rejected"))
         path = f"/answers/{answer.id}/correction"
-        lines = self.people[0].get(path).json().get("claims", [])
+        offers = self.people[0].get(path).json().get("claims", [])
+        lines = [{"text": x["text"], "replaces": x["replaces"]} for x in offers if x["evidence"]]
         self.people[0].post(path, {"claims": lines})
 
 
 def recount(person, scope):
-    """From the facts, by the review's own rules. A first review is one as if nothing was revised."""
+    """From the facts, by the review's own rules. First reviews are as if nothing was revised."""
     found, answers = Counter(), scope.narrow(visible_answers(person))
     docket = load_docket(load_dossiers(list(answers.filter(corrects=None))))
     for dossier in docket.dossiers:

@@ -1,14 +1,15 @@
 """The pages of Insights, one module each."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from reviewer.telemetry.counting import Lens
 from reviewer.telemetry.tables import Topic
 from reviewer.telemetry.topics import gate, queue, rejections, reviewers, sources
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Entry:
     route: str
     tab: str
     title: str
