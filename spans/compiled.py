@@ -19,6 +19,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 from uuid import UUID
 
 from cachetools import LRUCache
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection, models
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
@@ -72,7 +73,10 @@ class _Placeholder(RawSQL):
 class _Statement:
     def __init__(self, query: Any) -> None:
         self.compiler = query.get_compiler(DEFAULT_DB_ALIAS)
-        self.sql, self.parameters = self.compiler.as_sql()
+        try:
+            self.sql, self.parameters = self.compiler.as_sql()
+        except EmptyResultSet:  # As for `pk__in=[]`.
+            self.sql, self.parameters = "", ()
 
     def filled(self, values: Sequence[object]) -> list[Any]:
         return [x.fill(values) if type(x) is _Place else x for x in self.parameters]
@@ -85,6 +89,8 @@ class _Update(_Statement):
         super().__init__(query)
 
     def __call__(self, values: Sequence[object]) -> int:
+        if not self.sql:
+            return 0
         with preparing_cursor() as cursor:
             cursor.execute(self.sql, self.filled(values))
             return int(cursor.rowcount)
@@ -106,12 +112,16 @@ class _Select(_Statement):
             self.related = get_related_populators(shape, select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
     def __call__(self, values: Sequence[object]) -> list[Any]:
+        if not self.sql:
+            return []
         with preparing_cursor() as cursor:
             cursor.execute(self.sql, self.filled(values))
-            rows = self.compiler.apply_converters(cursor.fetchall(), self.converters)
+            rows = cursor.fetchall()
+        if self.converters:
+            rows = self.compiler.apply_converters(rows, self.converters)
         return list(map(tuple if self.is_plain else self._instance, rows))
 
-    def _instance(self, row: list[Any]) -> Any:
+    def _instance(self, row: Sequence[Any]) -> Any:
         instance = self.model.from_db(DEFAULT_DB_ALIAS, self.names, row[self.own])
         for populator in self.related:
             populator.populate(row, instance)
@@ -127,7 +137,7 @@ def _once(build: Callable[P, Any], statement: Any, run_plainly: Any) -> Callable
     @wraps(build)
     def run(*arguments: P.args, **keywords: P.kwargs) -> Any:
         values = [value for argument in arguments for value in _values(argument)]
-        if keywords or len(values) > MOST_VALUES or [] in arguments:
+        if keywords or len(values) > MOST_VALUES:
             return run_plainly(build(*arguments, **keywords))
         key = connection.vendor, *map(_shape, arguments)
         with lock:
@@ -153,8 +163,8 @@ def _values(argument: object) -> list[object]:
 
 
 def _shape(argument: Any) -> object:
-    if values := _values(argument):
-        return type(values[0]), len(values)
+    if (values := _values(argument)) or type(argument) is list:
+        return tuple(map(type, values))
     if isinstance(argument, models.Model) or hasattr(argument, "query_key"):
         return type(argument), argument.query_key
     return argument

@@ -3,13 +3,15 @@
 from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 import orjson
 from cachetools import LRUCache, cached
+from django.db.models import QuerySet
 
 from spans import chunks, originals, slices
+from spans.compiled import compiled
 from spans.extraction.decoding import decode
 from spans.extraction.result import SourceRun
 from spans.lines import Range
@@ -28,11 +30,10 @@ class Sentence(NamedTuple):
 class VersionText:
     def __init__(self, version_id: UUID) -> None:
         self._version_id = version_id
-        self.text = Content.objects.values_list("text", flat=True).get(version=version_id)
+        ((self.text,),) = _text_of(version_id)
         # Many claims quote the same words, and a common word is slow to find everywhere.
         self.find = lru_cache(maxsize=64)(Haystack(self.text).find)
-        spans = Span.objects.filter(version=version_id).order_by("start")
-        self._sentences = [Sentence(*row) for row in spans.values_list(*Sentence._fields)]
+        self._sentences = list(map(Sentence._make, _sentences_of(version_id)))
 
     def find_whole(self, chunk: str) -> list[Range]:
         return chunks.find_whole(chunk, self.find)
@@ -60,6 +61,16 @@ class VersionText:
             return "", []
         rows = orjson.loads(content.values_list("source_runs", flat=True).get())
         return decode(originals.read(sha256))[0], [SourceRun(*row) for row in rows]
+
+
+@compiled
+def _text_of(version: UUID) -> QuerySet[Content, tuple[str]]:
+    return Content.objects.filter(version=version).values_list("text")
+
+
+@compiled
+def _sentences_of(version: UUID) -> QuerySet[Span, tuple[Any, ...]]:
+    return Span.objects.filter(version=version).order_by("start").values_list(*Sentence._fields)
 
 
 def _weight(whole: VersionText) -> int:

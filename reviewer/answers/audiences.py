@@ -1,9 +1,12 @@
 """Keeping each answer's audience true to the groups of the documents that it cites."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
+from reviewer.answers.models import Audience
+from spans.compiled import compiled
 from spans.models import EVERYONE
 
 _LOCK = 1  # The only advisory lock that Claimdesk takes.
@@ -11,6 +14,20 @@ _LOCK = 1  # The only advisory lock that Claimdesk takes.
 
 def needed_readerships(reviewers: str, of_documents: Iterable[str]) -> frozenset[str]:
     return frozenset({reviewers, *of_documents} - {EVERYONE})
+
+
+def audience_ids(needs: Iterable[frozenset[str]]) -> Mapping[frozenset[str], int]:
+    """For each set of readerships, the audience of those whom they all admit."""
+    keys = {each: Audience.key_for(each) for each in set(needs)}
+    known = dict(_audiences_keyed(list(keys.values())))
+    # In one order, so that two batches that create the same audiences queue, not deadlock.
+    in_order = sorted(keys, key=sorted)
+    return {each: known.get(keys[each]) or Audience.objects.of(each).pk for each in in_order}
+
+
+@compiled
+def _audiences_keyed(keys: list[str]) -> QuerySet[Audience, tuple[str, int]]:
+    return Audience.objects.filter(key__in=keys).values_list("key", "pk")
 
 
 def freeze_readerships(*, to_change_them: bool = False) -> None:

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from spans.compiled import compiled
 from spans.models import Document, Span, Version
 from spans.search.probes import Holders, versions_that_may_hold
 from spans.timeline import Timeline, load_timelines
@@ -19,8 +20,8 @@ class Shelf:
         self._readable = readable
         self._holders: dict[str, Holders] = {}
         ids = {given: _as_uuid(given) for given in span_ids}
-        spans = Span.objects.select_related("version").in_bulk(set(filter(None, ids.values())))
-        named = Document.objects.filter(key__in=set(keys)).values_list("pk", flat=True)
+        spans = {span.id: span for span in _spans(list(set(filter(None, ids.values()))))}
+        named = [pk for (pk,) in _documents_named(list(set(keys)))]
 
         self.spans = {given: spans[pk] for given, pk in ids.items() if pk in spans}
         self.timelines = load_timelines([*named, *(s.version.document_id for s in spans.values())])
@@ -51,6 +52,16 @@ class Shelf:
     @cached_property
     def _is_empty(self) -> bool:
         return not self._readable.exists()
+
+
+@compiled
+def _spans(ids: list[UUID]) -> QuerySet[Span]:
+    return Span.objects.filter(pk__in=ids).select_related("version")
+
+
+@compiled
+def _documents_named(keys: list[str]) -> QuerySet[Document, tuple[int]]:
+    return Document.objects.filter(key__in=keys).values_list("pk")
 
 
 def _as_uuid(text: str) -> UUID | None:

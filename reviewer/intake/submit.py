@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from reviewer.accounts.actors import Actor, Permission, require
 from reviewer.accounts.models import Assistant
@@ -16,6 +17,7 @@ from reviewer.intake.inputs import AnswerIn
 from reviewer.review.arrival import open_reviews
 from reviewer.review.dockets import Docket
 from spans import bulk
+from spans.compiled import compiled
 
 
 class Arrival(Enum):
@@ -45,9 +47,7 @@ def submit_answers(
 
 def _submit(actor: Actor, assistant: Assistant, batch: Sequence[AnswerIn]) -> list[Receipt]:
     ids = [given.external_id for given in batch if given.external_id]
-    known = {
-        a.external_id: a for a in Answer.objects.filter(assistant=assistant, external_id__in=ids)
-    }
+    known = {answer.external_id: answer for answer in _sent_before(assistant.pk, ids)}
     new: dict[int | str, int] = {}
     for index, given in enumerate(batch):
         if given.external_id not in known:
@@ -67,6 +67,11 @@ def _submit(actor: Actor, assistant: Assistant, batch: Sequence[AnswerIn]) -> li
             same = earlier.digest == digest_of(given)
             receipts.append(Receipt(Arrival.REPEAT if same else Arrival.CONFLICT, earlier))
     return receipts
+
+
+@compiled
+def _sent_before(assistant: int, external_ids: list[str]) -> QuerySet[Answer]:
+    return Answer.objects.filter(assistant=assistant, external_id__in=external_ids)
 
 
 def _store(actor: Actor, drafts: list[Draft]) -> None:

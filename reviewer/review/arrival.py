@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from reviewer.accounts.actors import Actor
-from reviewer.answers.audiences import freeze_readerships
+from reviewer.answers.audiences import audience_ids, freeze_readerships
 from reviewer.answers.dossier import Dossier, read_library
-from reviewer.answers.models import AnswerState, Audience, ClaimState
+from reviewer.answers.models import AnswerState, ClaimState
 from reviewer.ledger import chain
 from reviewer.review.assessing import assess_soon
 from reviewer.review.dockets import Docket
@@ -27,10 +27,9 @@ def open_reviews(actor: Actor, docket: Docket, facts: chain.Facts) -> None:
     freeze_readerships()
     _start(docket.dossiers)
     needs = [dossier.readerships for dossier in docket.dossiers]
-    # In one order, so that two batches that create the same audiences queue, not deadlock.
-    audiences = {each: Audience.objects.of(each) for each in sorted(set(needs), key=sorted)}
+    audiences = audience_ids(needs)
     for dossier, its_needs in zip(docket.dossiers, needs, strict=True):
-        dossier.answer.state.audience = audiences[its_needs]
+        dossier.answer.state.audience_id = audiences[its_needs]
     compare_soon(docket.dossiers)
     assess_soon(docket.dossiers)
     remember_loose_passages(docket.dossiers)
