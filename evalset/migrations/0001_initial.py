@@ -12,10 +12,59 @@ class Migration(migrations.Migration):
         ("accounts", "0001_initial"),
         ("answers", "0001_initial"),
         ("review", "0001_initial"),
+        ("spans", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("label", models.CharField(blank=True, max_length=100)),
+                ("at", models.DateTimeField()),
+                ("is_asked", models.BooleanField(help_text="Ask gave the answers.")),
+                (
+                    "assistant",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.assistant",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "reviewers",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="spans.group",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.CreateModel(
             name="Bookmark",
             fields=[
@@ -32,6 +81,46 @@ class Migration(migrations.Migration):
                 (
                     "library",
                     models.JSONField(default=dict, help_text="As `library_changes` gave it."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Asking",
+            fields=[
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="asking",
+                        serialize=False,
+                        to="evalset.run",
+                    ),
+                ),
+                ("error", models.TextField(blank=True, help_text="Why it stopped.")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FrozenCase",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("case_id", models.UUIDField()),
+                ("content", models.TextField(help_text="The case, as its line of JSON.")),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="answers.answer",
+                    ),
                 ),
             ],
         ),
@@ -101,6 +190,163 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Result",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "batch_id",
+                    models.UUIDField(db_index=True, help_text="The subject of its event."),
+                ),
+                ("case_id", models.UUIDField()),
+                ("line", models.PositiveIntegerField(null=True)),
+                ("reply", models.TextField(blank=True, help_text="The new answer, as JSON.")),
+                (
+                    "fingerprint",
+                    models.CharField(blank=True, help_text="Of case and answer.", max_length=64),
+                ),
+                (
+                    "judged",
+                    models.CharField(
+                        choices=[
+                            ("repeated", "Mistake repeated"),
+                            ("gate_failed", "Failed the gate"),
+                            ("failed", "Failed"),
+                            ("unanswered", "No answer"),
+                            ("cannot_tell", "Cannot tell"),
+                            ("passed", "Passed"),
+                            ("purged", "Purged"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "why",
+                    models.CharField(
+                        choices=[
+                            ("same_words", "It has the rejected claim, word for word."),
+                            ("same_figure", "It keeps the wrong figure."),
+                            ("same_omission", "It leaves out the condition again."),
+                            ("same_meaning", "It has the rejected claim in other words."),
+                            ("same_citation", "It cites the wrong passage again."),
+                            (
+                                "declined_again",
+                                "It declines again, though the sources answer this.",
+                            ),
+                            ("violation", "A claim has no evidence that passes the gate."),
+                            ("declined", "It declines, though the sources answer this."),
+                            ("answered", "It answers, though the sources do not."),
+                            (
+                                "contradicts",
+                                "It has another figure than the right answer, or its opposite.",
+                            ),
+                            ("uncited", "It does not cite the right evidence."),
+                            ("missing", "The run has no answer to this question."),
+                            (
+                                "revised",
+                                "The right evidence has changed since the snapshot was taken.",
+                            ),
+                            ("other_words", "Its wording settles it neither way."),
+                            (
+                                "other_evidence",
+                                "It says the right thing, on evidence that differs.",
+                            ),
+                            (
+                                "mixed",
+                                "It says the right thing, but another of its claims may undo that.",
+                            ),
+                            ("right", "It says the right thing."),
+                            ("right_decline", "It declines, as it should."),
+                            ("dropped", "It drops the rejected claim, and adds nothing."),
+                            ("purged", "The case's answer was purged."),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("claim", models.PositiveSmallIntegerField(null=True)),
+                ("is_repeated", models.BooleanField(null=True)),
+                ("cites_right", models.BooleanField(null=True)),
+                ("passed_gate", models.BooleanField(null=True)),
+                ("declined", models.BooleanField(null=True)),
+                (
+                    "frozen",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="evalset.frozencase",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="results",
+                        to="evalset.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Settlement",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("fingerprint", models.CharField(db_index=True, max_length=64)),
+                ("at", models.DateTimeField()),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("repeated", "Mistake repeated"),
+                            ("gate_failed", "Failed the gate"),
+                            ("failed", "Failed"),
+                            ("unanswered", "No answer"),
+                            ("cannot_tell", "Cannot tell"),
+                            ("passed", "Passed"),
+                            ("purged", "Purged"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "result",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="evalset.result",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Snapshot",
             fields=[
                 (
@@ -124,6 +370,50 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="snapshot",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="evalset.snapshot"
+            ),
+        ),
+        migrations.AddField(
+            model_name="frozencase",
+            name="snapshot",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="cases",
+                to="evalset.snapshot",
+            ),
+        ),
+        migrations.CreateModel(
+            name="UnusedLine",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("line", models.PositiveIntegerField()),
+                ("cause", models.CharField(max_length=500)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="unused_lines",
+                        to="evalset.run",
                     ),
                 ),
             ],
@@ -272,44 +562,16 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="FrozenCase",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=spans.facts.new_id,
-                        editable=False,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("case_id", models.UUIDField()),
-                ("content", models.TextField(help_text="The case, as its line of JSON.")),
-                (
-                    "answer",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="answers.answer",
-                    ),
-                ),
-                (
-                    "snapshot",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="cases",
-                        to="evalset.snapshot",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        models.F("snapshot"), models.F("case_id"), name="frozen_once"
-                    )
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="result",
+            constraint=models.UniqueConstraint(
+                models.F("run"), models.F("case_id"), name="judged_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="frozencase",
+            constraint=models.UniqueConstraint(
+                models.F("snapshot"), models.F("case_id"), name="frozen_once"
+            ),
         ),
     ]

@@ -1,0 +1,113 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError
+from django.urls import reverse
+from tqdm import tqdm
+
+from evalset.runs.asking import ask_questions, run_ask
+from evalset.runs.files import read_file
+from evalset.runs.junit import junit_xml, message, title
+from evalset.runs.models import Run
+from evalset.runs.questions import question_lines
+from evalset.runs.reading import access_baseline, access_run, show
+from evalset.runs.reports import ExitStatus, Report, RunTerms, report_on
+from evalset.runs.starting import RunIn, run_answers
+from reviewer.accounts.actors import OPERATOR
+from reviewer.intake.formats import READERS
+from reviewer.refusals import Conflict, Invalid, Refusal
+from reviewer.schemas import parse_query
+
+MOST_LISTED = 50
+
+_CAUSES = {
+    ExitStatus.FAILED: "The run failed.",
+    ExitStatus.UNSURE: "Nothing failed, but a person must settle some cases.",
+    ExitStatus.NO_VERDICT: "The run has no verdict: its cases were purged.",
+}
+
+
+class Command(BaseCommand):
+    help = "Judge an assistant's new answers against a snapshot of the evaluation set."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.epilog = "Exits 0 if it passed, 1 if it failed, 2 on misuse, 3 if it cannot tell."
+        parser.add_argument("snapshot", metavar="SNAPSHOT")
+        origin = parser.add_mutually_exclusive_group(required=True)
+        origin.add_argument("file", nargs="?", type=Path, metavar="FILE", help="the new answers")
+        origin.add_argument("--ask", action="store_true", help="have Ask answer")
+        origin.add_argument("--questions", action="store_true", help="only print the questions")
+        parser.add_argument("--format", help=f"{', '.join(READERS)}; by default, as it looks")
+        parser.add_argument("--assistant", metavar="NAME", help="by default, that of the cases")
+        parser.add_argument("--label", help="a name for the run, such as a branch")
+        parser.add_argument(
+            "--baseline", metavar="RUN", help="an id or label: excuse what was no better in it"
+        )
+        parser.add_argument(
+            "--allow-unsure", action="store_true", help='do not fail on "cannot tell"'
+        )
+        parser.add_argument("--junit", type=Path, metavar="FILE", help="write JUnit XML")
+
+    def handle(self, **options: Any) -> None:
+        try:
+            if options["questions"]:
+                sys.stdout.buffer.writelines(question_lines(OPERATOR, options["snapshot"]))
+                return
+            status = self._evaluate(**options)
+        except (Refusal, DatabaseError, OSError) as cause:
+            raise CommandError(cause, returncode=ExitStatus.NO_VERDICT) from None
+        if status:
+            raise CommandError(_CAUSES[status], returncode=status)
+
+    def _evaluate(self, *, junit: Path | None, **options: Any) -> ExitStatus:
+        terms = parse_query(RunTerms, options)
+        if junit:
+            if options["file"] and junit.resolve() == options["file"].resolve():
+                raise Invalid("--junit names the file of answers.")
+            junit.parent.mkdir(parents=True, exist_ok=True)
+            junit.unlink(missing_ok=True)  # CI must never read an earlier run's.
+        if terms.baseline:
+            access_baseline(OPERATOR, terms.baseline)  # Before the work is done.
+        run = access_run(OPERATOR, _start(parse_query(RunIn, options), **options).id)
+        if hasattr(run, "asking"):
+            raise Conflict(f"Run {run.id} did not finish. {run.asking.error}")
+        report = report_on(OPERATOR, run, terms)
+        self._describe(report)
+        if junit:
+            junit.write_bytes(junit_xml(OPERATOR, report))
+        return report.exit_status
+
+    def _describe(self, report: Report) -> None:
+        failing = [row for row in report.rows if row.status(allow_unsure=report.allow_unsure)]
+        shown = show(OPERATOR, report.run, [row.case_id for row in failing[:MOST_LISTED]])
+        lines = [f"line {line}: {cause}" for line, cause in report.unused_lines]
+        for row, each in zip(failing, shown, strict=False):
+            place = f"line {each.result.line}: " if each.result.line else ""
+            lines.append(f"{place}{title(each)}: {message(row, each)}")
+        if len(failing) > MOST_LISTED:
+            lines.append(f"And {len(failing) - MOST_LISTED:,} more cases.")
+        for counts in (report.outcomes, report.changes):
+            lines.append(", ".join(f"{n:,} {x.label.lower()}" for x, n in counts.items() if n))
+        path = reverse("runs:run", args=[report.run.id])
+        lines.append(f"Run {report.run.id}: {settings.PUBLIC_URL}{path}")
+        for line in filter(None, lines):  # A question could hold a terminal's escape codes.
+            self.stdout.write("".join(x if x.isprintable() else " " for x in line))
+
+
+def _start(given: RunIn, *, file: Path | None, **options: Any) -> Run:
+    with tqdm(delay=2, leave=False) as bar:
+
+        def progress(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        if file is None:
+            run = run_ask(actor=OPERATOR, given=given, in_background=False)
+            ask_questions(str(run.id), progress)
+            return run
+        with file.open("rb") as opened:
+            lines = read_file(OPERATOR, opened, file.name, options["format"])
+            return run_answers(actor=OPERATOR, given=given, lines=lines, progress=progress)

@@ -1,0 +1,192 @@
+"""Whether a new claim makes a case's old mistake, or says what it should."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import combinations
+
+from evalset.runs.judging.verdicts import Expectation, Why
+from evalset.runs.judging.wording import Wording, doubts, wording
+from reviewer.review.models import Reason
+from reviewer.support.comparison import WORTH_SHOWING
+from reviewer.support.english.figures import Figure
+from reviewer.support.english.phrases import among, beyond, pattern, senses_of, share
+from reviewer.support.english.qualifiers import CONTRAST
+from reviewer.support.english.vocabulary import PARTIES
+from reviewer.support.english.words import Word
+
+ON_TOPIC = 0.5  # Shares of a statement's subject matter.
+MOST = 0.7
+
+_REVERSING = {"negation", "modality", "party"}
+_GOES_ON = pattern("however|but|otherwise|actually|instead|in practice|^(?:this|that|it)")
+
+
+class Mistake:
+    """What sets a rejected claim apart from its correction. An accepted claim is both."""
+
+    def __init__(self, case: Expectation) -> None:
+        self.case = case
+        self.wrong, self.right = wording(case.claim), wording(case.correction or "")
+        self.question = wording(case.question)
+        # Otherwise the claim's words were right, or it was a refusal to answer.
+        self.is_in_the_words = case.reason != Reason.ANSWERABLE and not self.right.is_same(
+            self.wrong
+        )
+        is_sound = case.reason not in (Reason.SOURCE_WRONG, Reason.OUTDATED_SOURCE)
+        self.sources = [wording(place.quote) for place in case.evidence if is_sound]
+
+    @cached_property
+    def wrong_figures(self) -> list[Figure]:
+        return self.right.lacks(self.wrong.figures) if self.is_in_the_words else []
+
+    @cached_property
+    def right_figures(self) -> list[Figure]:
+        return self.wrong.lacks(self.right.figures)
+
+    @cached_property
+    def wrong_words(self) -> list[Word]:
+        others = self.right.senses | self.question.senses
+        return _weighty(beyond(self.wrong.content, others)) if self.is_in_the_words else []
+
+    @cached_property
+    def right_words(self) -> list[Word]:
+        added = beyond(self.right.content, self.wrong.senses) if self.is_in_the_words else []
+        return _weighty(added) or added
+
+    def repeat_in(self, said: Wording, whole: Sequence[Wording]) -> Why | None:
+        """`whole` is all that the answer says: another sentence may have the missing condition."""
+        if not self.is_in_the_words or said.is_same(self.right):
+            return None
+        if said.is_same(self.wrong):
+            return Why.SAME_WORDS
+        if _nearness(said, self.wrong) < ON_TOPIC or said.denials != self.wrong.denials:
+            return None
+        if any(each.gives(figure) for figure in self.right_figures for each in whole):
+            return None
+        found = doubts(said, self.wrong, WORTH_SHOWING)
+        if found is None or found & _REVERSING or said.signs != self.wrong.signs:
+            return None
+        if any(map(said.gives, self.wrong_figures)) and said.covers(self.wrong) >= 1 / 3:
+            return Why.SAME_FIGURE
+        if said.narrows(self.wrong) or not _has_same_figures(said, self.wrong):
+            return None
+        mentioned = share(self.right_words, senses_of(each.phrase for each in whole))
+        if self.right_words and mentioned > 0.5 and not self.right_figures:
+            return None
+        if not self._departs(said, self.right, towards=self.wrong):
+            return None
+        covered = share(self.wrong.content, said.senses | self.question.senses)
+        if self.case.reason == Reason.CONDITION_OMITTED and covered >= 0.6:
+            return Why.SAME_OMISSION
+        is_restated = covered >= MOST and said.pivots == self.wrong.pivots
+        if is_restated and not beyond(self.wrong_words, said.senses):
+            return Why.SAME_MEANING
+        return None
+
+    def _departs(self, said: Wording, other: Wording, *, towards: Wording) -> bool:
+        """Where claim and correction have the same words, sharing them shows nothing."""
+        return bool(
+            self.right_figures
+            or self.right_words
+            or self.wrong_figures
+            or self.wrong_words
+            or not other.text
+            or (said.denials, said.pivots, said.signs) != (other.denials, other.pivots, other.signs)
+            or said.outline == towards.outline != other.outline
+            or (doubts(said, other) or set()) & _REVERSING
+        )
+
+    def is_put_right_by(self, said: Wording) -> bool:
+        if said.is_same(self.right):
+            return True
+        if said.lacks(self.right.figures) or any(map(said.gives, self.wrong_figures)):
+            return False
+        if beyond(self.right_words, said.senses) or said.covers(self.right) < ON_TOPIC:
+            return False
+        if self.is_in_the_words and not self._departs(said, self.wrong, towards=self.right):
+            return False
+        if any(said.is_same(x) for each in self.sources for x in (each, *each.sentences)):
+            found = doubts(self.right, said)
+            return found is not None and not found & {*_REVERSING, "figure", "addition"}
+        return not among(self.wrong_words, said.senses) and self._restates_right(said)
+
+    def _restates_right(self, said: Wording) -> bool:
+        right = self.right
+        if (said.denials, said.pivots, said.signs) != (right.denials, right.pivots, right.signs):
+            return False
+        if right.lacks(said.figures) or _is_reordered(said, right) or self._is_reworded(said):
+            return False
+        if any(x.bound and not _bound_of(x, said) for x in right.figures):
+            return False
+        there, back = doubts(said, right), doubts(right, said)
+        return there is not None and back is not None and not (there | back) - {"addition"}
+
+    def _is_reworded(self, said: Wording) -> bool:
+        """Beyond synonyms, and words that the question or evidence of one rule alone supplies."""
+        dropped = _weighty(beyond(self.right.content, said.senses))
+        added = _weighty(beyond(said.content, self.right.senses))
+        if any(self.right.lacks(x.figures) or x.phrase.has(CONTRAST) for x in self.sources):
+            return bool(added or beyond(dropped, self.question.senses))
+        if beyond(added, senses_of(each.phrase for each in (self.question, *self.sources))):
+            return True
+        # Where only a figure was wrong, one word may give way to the question's.
+        supplied = among(beyond(said.content, self.right.senses), self.question.senses)
+        may_swap = self.wrong_figures and len(supplied) == 1 and added in ([], supplied)
+        if may_swap and len(dropped) == 1 and not _is_name(dropped[0]):
+            return False
+        return bool(dropped and (added or beyond(dropped, self.question.senses)))
+
+    def is_contradicted_by(self, said: Wording) -> bool:
+        """It is the right statement, but for a figure or a denial."""
+        if min(said.covers(self.right), self.right.covers(said)) < 0.9:
+            return False
+        if said.pivots != self.right.pivots or said.narrows(self.right):
+            return False
+        missing, own = said.lacks(self.right.figures), self.right.lacks(said.figures)
+        if said.denials == self.right.denials:
+            return any(x.unit == y.unit and not x.is_implied for x in missing for y in own)
+        return not (missing or own) and "negation" in (doubts(said, self.right, 0.9) or ())
+
+    def may_linger_in(self, said: Wording) -> bool:
+        """Of a claim that stands beside the right one."""
+        return (
+            max(_nearness(said, self.wrong), _nearness(said, self.right)) >= ON_TOPIC
+            or any(map(said.gives, self.wrong_figures))
+            or bool(among(self.wrong_words, said.senses))
+            or said.phrase.has(_GOES_ON)
+        )
+
+
+def _nearness(said: Wording, other: Wording) -> float:
+    return max(said.covers(other), other.covers(said))
+
+
+def _is_name(word: Word) -> bool:
+    return word.form in PARTIES or (word.is_capitalised and word.start > 0)
+
+
+def _weighty(words: list[Word]) -> list[Word]:
+    return [word for word in words if word.weight == 1]
+
+
+def _has_same_figures(one: Wording, other: Wording) -> bool:
+    return not (one.lacks(other.figures) or other.lacks(one.figures))
+
+
+def _bound_of(figure: Figure, said: Wording) -> bool:
+    return any(own.bound for own in said.figures if own.is_given_by(figure))
+
+
+def _is_reordered(said: Wording, right: Wording) -> bool:
+    """Two parties, names or like figures that change places may have changed roles."""
+
+    def order(text: Wording) -> list[tuple[str, object]]:
+        named = filter(_is_name, text.content)
+        figures = ((f"in {x.unit}", x.values) for x in text.figures)
+        return list(dict.fromkeys([*(("who", x.stem) for x in named), *figures]))
+
+    places = {each: at for at, each in enumerate(order(said))}
+    shared = [each for each in order(right) if each in places]
+    pairs = [(a, b) for a, b in combinations(shared, 2) if a[0] == b[0]]
+    is_turned = ("by" in said.tokens) != ("by" in right.tokens)
+    return any(is_turned or places[a] > places[b] for a, b in pairs)

@@ -1,0 +1,107 @@
+"""Starting a run, from answers that are given or by having Ask answer."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from pydantic import StringConstraints
+
+from evalset.cases import BATCH
+from evalset.runs.audit import RUN_JUDGED, RUN_STARTED
+from evalset.runs.judging.verdicts import Why
+from evalset.runs.marking import mark
+from evalset.runs.models import Result, Run, UnusedLine
+from evalset.runs.questions import load_trials, match
+from evalset.snapshots.reading import access_snapshot, visible_frozen
+from reviewer.accounts.actors import Actor, managed_assistants
+from reviewer.accounts.models import Person
+from reviewer.intake.inputs import AnswerIn
+from reviewer.ledger import chain
+from reviewer.refusals import Invalid, NotFound
+from reviewer.schemas import Input, Name
+from spans import bulk
+from spans.facts import new_id
+
+MOST_UNUSED_LINES = 10_000
+
+
+class RunIn(Input):
+    snapshot: Name
+    assistant: Name | None = None
+    label: Annotated[Name, StringConstraints(max_length=100)] = ""
+
+
+def run_answers(
+    *,
+    actor: Actor,
+    given: RunIn,
+    lines: Iterable[tuple[int, AnswerIn | Invalid]],
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Run:
+    run = draft_run(actor, given, is_asked=False)
+    answered, unused = match(load_trials(visible_frozen(actor, run.snapshot)), lines)
+    if not answered:
+        first = next((f" Line {line}: {cause}" for line, cause in unused.items()), "")
+        raise Invalid(f"Nothing answers a case of the snapshot, so no run was made.{first}")
+    if len(unused) > MOST_UNUSED_LINES:
+        raise Invalid(f"More than {MOST_UNUSED_LINES:,} lines answer no case of the snapshot.")
+
+    answered.sort(key=lambda trial: trial.line or 0)
+    results: list[Result] = []
+    for start in range(0, len(answered), BATCH):
+        results += mark(run, answered[start : start + BATCH])
+        progress(len(results), len(answered))
+    results += without_answers(run, but={result.case_id for result in results})
+    unused_lines = [
+        UnusedLine(run_id=run.id, line=line, cause=cause.replace("\0", "")[:500])
+        for line, cause in unused.items()
+    ]
+    with transaction.atomic():
+        batches = in_batches(results)
+        bulk.insert([run, *unused_lines, *results])
+        chain.record_all(actor, {RUN_STARTED: {run.id: [run, *unused_lines]}, RUN_JUDGED: batches})
+    return run
+
+
+def draft_run(actor: Actor, given: RunIn, *, is_asked: bool) -> Run:
+    """The gate reads as the assistant does, so the actor must be one who may manage it."""
+    snapshot, assistants = access_snapshot(actor, given.snapshot), managed_assistants(actor)
+    if given.assistant:
+        assistants = assistants.filter(name__iexact=given.assistant)
+    else:
+        own = set(visible_frozen(actor, snapshot).values_list("answer__assistant", flat=True))
+        if len(own) > 1:
+            raise Invalid("The cases come from several assistants. Name the one that is tested.")
+        assistants = assistants.filter(pk__in=own)
+    if (assistant := assistants.first()) is None:
+        raise NotFound("assistant")
+    return Run(
+        snapshot=snapshot,
+        label=given.label.strip(),
+        assistant=assistant,
+        reviewers_id=assistant.reviewers_id,
+        person=actor if isinstance(actor, Person) else None,
+        at=timezone.now(),
+        is_asked=is_asked,
+    )
+
+
+def without_answers(run: Run, *, but: set[UUID]) -> list[Result]:
+    """Also for the cases that its author may not see: to those who may, it must not look whole."""
+    why = Why.MISSING
+    return [
+        Result(run_id=run.id, frozen_id=pk, case_id=case, judged=why.outcome.value, why=why.value)
+        for pk, case in run.snapshot.cases.values_list("pk", "case_id")
+        if case not in but
+    ]
+
+
+def in_batches(results: Sequence[Result]) -> dict[UUID, Sequence[Result]]:
+    """Numbers them for the ledger, which has an event for each batch."""
+    batches = {new_id(): results[at : at + BATCH] for at in range(0, len(results), BATCH)}
+    for batch_id, batch in batches.items():
+        for result in batch:
+            result.batch_id = batch_id
+    return batches
