@@ -1,7 +1,6 @@
-"""UTF-8 with a byte order mark, without which Excel guesses another encoding."""
+"""RFC 4180, in UTF-8 with a byte order mark, without which Excel guesses another encoding."""
 
 import codecs
-import csv
 import re
 from collections.abc import Iterable, Iterator
 
@@ -12,14 +11,12 @@ from evalset.exporters.table import COLUMNS, row_of
 _is_formula = re.compile(r"'*\s*[=+\-@]").match
 
 
-class _Encoder:
-    """In place of a file, so that `writerow` returns the line."""
-
-    write = staticmethod(str.encode)
-
-
 def write(cases: Iterable[Case]) -> Iterator[bytes]:
-    line_of = csv.writer(_Encoder(), quoting=csv.QUOTE_ALL).writerow
-    yield codecs.BOM_UTF8 + line_of(COLUMNS)
-    for row in map(row_of, cases):
-        yield line_of(["'" + text if _is_formula(text) else text for text in row])
+    yield codecs.BOM_UTF8 + _line(COLUMNS)
+    yield from map(_line, map(row_of, cases))
+
+
+def _line(texts: Iterable[str]) -> bytes:
+    """With every cell quoted there is nothing to decide, and `csv.writer` is much slower."""
+    cells = [("'" + text if _is_formula(text) else text).replace('"', '""') for text in texts]
+    return ('"' + '","'.join(cells) + '"\r\n').encode()

@@ -74,11 +74,16 @@ def _row(number: int, texts: list[str], style: int) -> bytes:
     whole = "".join(texts)  # One look at a row is quicker than one at each cell.
     if len(whole) > LONGEST_CELL // 2:
         texts = [*map(_fitted, texts)]
-    if "_x" in whole or whole.encode().translate(None, _PLAIN):
-        texts = [_SPECIAL.sub(_escaped, text) for text in texts]
+    if not _is_plain(whole):
+        texts = [text if _is_plain(text) else _SPECIAL.sub(_escaped, text) for text in texts]
     start = f'<c s="{style}" t="inlineStr"><is><t xml:space="preserve">'
     cells = "".join([f"{start}{text}</t></is></c>" if text else "<c/>" for text in texts])
     return f'<row r="{number}">{cells}</row>'.encode()
+
+
+def _is_plain(text: str) -> bool:
+    """Far quicker than a search for `_SPECIAL`, and errs only towards making one."""
+    return "_x" not in text and not text.encode().translate(None, _PLAIN)
 
 
 def _fitted(text: str) -> str:

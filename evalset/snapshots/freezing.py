@@ -12,7 +12,7 @@ from typing import IO
 from uuid import UUID
 
 from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from evalset.cases import Case, CaseFilter, exportable_cases, rejections
@@ -89,5 +89,7 @@ def _store(snapshot: Snapshot, spool: IO[bytes]) -> Iterator[Fact]:
     )
     while batch := list(islice(rows, BATCH)):
         bulk.insert(batch)
+        if connection.vendor == "postgresql":  # Or the commit would, with the ledger locked.
+            connection.check_constraints()
         yield from batch
     yield snapshot

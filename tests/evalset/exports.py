@@ -12,6 +12,8 @@ from openpyxl.utils.escape import unescape
 from evalset.cases import Case
 from evalset.evidence import Evidence
 from evalset.exporters import EXPORTERS
+from evalset.exporters.expectations import UNANSWERED
+from reviewer.intake.drafts import DECLINE
 from reviewer.review.models import Reason
 from spans.facts import new_id
 from spans.freshness import Freshness
@@ -73,6 +75,16 @@ def case(**changes):
         tags=[],
     )
     return replace(plain, **changes)
+
+
+# One case of each expectation, with the answer that it expects.
+KINDS = {
+    "correct": (case(), "Only below $500."),
+    "cite": (case(reason=Reason.WRONG_CITATION, correction="Fly freely."), "Fly freely."),
+    "decline": (case(unanswerable=True, correction=None, evidence=[]), UNANSWERED),
+    "answer": (case(reason=Reason.ANSWERABLE, claim=DECLINE, cited=[]), "Only below $500."),
+    "keep": (case(positive=True, reason=None, correction=None), "Fly freely."),
+}
 
 
 def saying(text):

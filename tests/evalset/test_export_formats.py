@@ -6,12 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evalset.exporters import EXPORTERS, xlsx
-from evalset.exporters.expectations import UNANSWERED
 from evalset.snapshots.reading import thaw
-from reviewer.intake.drafts import DECLINE
-from reviewer.review.models import Reason
 from tests.evalset.exports import (
     AWKWARD,
+    KINDS,
     MARKERS,
     case,
     csv_rows,
@@ -53,14 +51,6 @@ READERS = {
         [each["input"], each["target"], from_details(each["metadata"])[2]]
         for each in lines(content)
     ],
-}
-
-KINDS = {
-    "correct": (case(), "Only below $500."),
-    "cite": (case(reason=Reason.WRONG_CITATION, correction="Fly freely."), "Fly freely."),
-    "decline": (case(unanswerable=True, correction=None, evidence=[]), UNANSWERED),
-    "answer": (case(reason=Reason.ANSWERABLE, claim=DECLINE, cited=[]), "Only below $500."),
-    "keep": (case(positive=True, reason=None, correction=None), "Fly freely."),
 }
 
 
