@@ -50,6 +50,7 @@ class Permission(Enum):
     AUDIT = "read the audit record", (Role.AUDITOR, Role.LEAD)
     SEE_RESULTS = "see insights and the evaluation set", (Role.LEAD,)
     MANAGE_ASSISTANTS = "manage assistants", (Role.LEAD,)
+    PURGE = "purge text, or place or lift a legal hold", (Role.LEAD,)
     ADMINISTER = "manage people and jobs", (Role.ADMIN,)
 
     def __init__(self, deed: str, roles: tuple[Role, ...]) -> None:

@@ -120,6 +120,7 @@ class Assistant(models.Model):
     )
     review_hours = models.PositiveIntegerField(null=True, help_text="Until a review is due.")
     lifetime_days = models.PositiveIntegerField(null=True, help_text="Until an answer is retired.")
+    retention_days = models.PositiveIntegerField(null=True, help_text="Until it is purged.")
     open_to_asking = models.BooleanField(default=False, help_text="By people, on the Ask page.")
     declines = models.CharField(max_length=10, choices=Declines, default=Declines.SOMETIMES)
 
@@ -156,6 +157,7 @@ class Assistant(models.Model):
             "sample_percent": self.sample_percent,
             "review_hours": self.review_hours,
             "lifetime_days": self.lifetime_days,
+            "retention_days": self.retention_days,
             "open_to_asking": self.open_to_asking,
             "declines": self.declines,
         }

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from django.db.models import Q
 
-from reviewer.answers.models import Answer, Audience, Citation, Claim, Offer, Source
+from reviewer.answers.models import Answer, Audience, Citation, Claim, Offer, Purge, Source
 from reviewer.ledger.registry import Covers, action, state_check
 
 ANSWER_SUBMITTED = action(
@@ -13,6 +13,7 @@ ANSWER_SUBMITTED = action(
     Covers(Citation, "answer_id", only=Q(decision_id=None, replaces_id=None)),
 )
 ANSWER_COMPOSED = action("answer.composed", Covers(Offer, "answer_id"))
+ANSWER_PURGED = action("answer.purged", Covers(Purge, "answer_id"))
 
 
 @state_check

@@ -22,6 +22,7 @@ class Violation(models.TextChoices):
 
 
 MISQUOTED = (Violation.QUOTE_MISMATCH, Violation.AMBIGUOUS_QUOTE)
+PURGED_HEADING = "Purged answer"
 
 
 class Precision(models.TextChoices):
@@ -70,6 +71,15 @@ class Answer(Fact):
         return self.mode == Mode.ENFORCE and not self.passed_gate
 
     @property
+    def is_purged(self) -> bool:
+        """Told without a query. Its `purge` says when, by whom and why."""
+        return not self.digest
+
+    @property
+    def heading(self) -> str:
+        return self.question or PURGED_HEADING
+
+    @property
     def expires_at(self) -> datetime | None:
         days = self.assistant.lifetime_days
         return self.answered_at + timedelta(days=days) if days else None
@@ -78,6 +88,15 @@ class Answer(Fact):
     def shown_suggestions(self) -> list[str]:
         """They have no evidence, so they go once the risk is raised."""
         return list(self.suggestions) if self.state.risk == Risk.LOW else []
+
+
+class Purge(Fact):
+    """An answer's text was removed for good. Without a person, a period or a command did it."""
+
+    answer = models.OneToOneField(Answer, models.PROTECT, related_name="purge")
+    person = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
+    at = models.DateTimeField()
+    reason = models.TextField()
 
 
 class Source(Fact):

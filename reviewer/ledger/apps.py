@@ -18,4 +18,5 @@ class LedgerConfig(AppConfig):
 
     def ready(self) -> None:
         autodiscover_modules("audit")
+        autodiscover_modules("purging")
         post_migrate.connect(prepare_tables, sender=self)

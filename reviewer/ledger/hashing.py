@@ -1,6 +1,9 @@
 """The ledger's two hashes. Stored chains depend on every byte of how they are made.
 
 Both are over JSON, in which a UUID and its text are the same. Moments must be in UTC.
+
+A row's text enters its event's hash only as a seal, a salted hash of its own. A purge keeps the
+seal in a tombstone, so no hash ever changes, and what is left of the row stays bound by it.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -8,15 +11,15 @@ from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import UUID
 
 import orjson
 
+from reviewer.ledger import registry
 from spans.facts import Fact
 
-if TYPE_CHECKING:
-    from hashlib import _Hash
+SPENT = 64  # The length of a salt that was replaced by its hash.
 
 _AS_STORED: dict[str, Callable[[Any], object]] = {
     "DateTimeField": lambda moment: moment.astimezone(UTC),
@@ -33,6 +36,11 @@ class Layout:
         self._values: Callable[[Fact], Sequence[Any]] = attrgetter(*self.columns)
         kinds = enumerate(field.get_internal_type() for field in model._meta.fields)
         self._adapted = [(at, _AS_STORED[kind]) for at, kind in kinds if kind in _AS_STORED]
+        blanks = registry.purgeables[model].blanks if model in registry.purgeables else {}
+        places = list(enumerate(self.columns))
+        self._kept = [(at, name) for at, name in places if name not in blanks]
+        self._text = [(at, name, blanks[name]) for at, name in places if name in blanks]
+        self.id_at, self.has_text = self.columns.index("id"), bool(blanks)
 
     def row_of(self, fact: Fact) -> list[Any]:
         """As a database would give it back."""
@@ -42,19 +50,42 @@ class Layout:
                 row[at] = as_stored(row[at])
         return row
 
-    def encode(self, row: Sequence[Any]) -> bytes:
+    def seal(self, salt: str, row: Sequence[Any]) -> str | None:
+        """None for a row with no text, or none left."""
+        text = {name: row[at] for at, name, blank in self._text if row[at] != blank}
+        if not text:
+            return None
+        return sha256(
+            orjson.dumps((salt, row[self.id_at], text), None, orjson.OPT_SORT_KEYS)
+        ).hexdigest()
+
+    def encode(self, salt: str, row: Sequence[Any], tombstone: str | None = None) -> bytes:
         # Empty columns are left out, so that a migration can add one without breaking the chain.
-        pairs = zip(self.columns, row)  # noqa: B905 - a keyword would cost a tenth of the time.
-        filled = {name: value for name, value in pairs if value is not None and value != ""}
+        filled = {name: x for at, name in self._kept if (x := row[at]) is not None and x != ""}
+        if self.has_text and (seal := self.seal(salt, row) or tombstone):
+            return orjson.dumps((self.label, filled, seal), None, orjson.OPT_SORT_KEYS)
         return orjson.dumps((self.label, filled), None, orjson.OPT_SORT_KEYS)
 
 
 layout_of: Callable[[type[Fact]], Layout] = cache(Layout)
 
 
-def start_digest(salt: str) -> "_Hash":
-    """To be fed an event's encoded facts, in the order of their labels and then of their ids."""
-    return sha256(salt.encode())
+def spent(salt: str) -> str:
+    """All that an event needs once its text is gone. No guess at that text can be tested by it."""
+    return salt if len(salt) == SPENT else sha256(salt.encode()).hexdigest()
+
+
+class Digest:
+    """To be given an event's rows, in the order of their labels and then of their ids."""
+
+    def __init__(self, salt: str) -> None:
+        self._salt, self._hash = salt, sha256(spent(salt).encode())
+
+    def add(self, layout: Layout, row: Sequence[Any], tombstone: str | None = None) -> None:
+        self._hash.update(layout.encode(self._salt, row, tombstone))
+
+    def hexdigest(self) -> str:
+        return self._hash.hexdigest()
 
 
 def hash_facts(salt: str, facts: Iterable[Fact]) -> str:
@@ -63,10 +94,10 @@ def hash_facts(salt: str, facts: Iterable[Fact]) -> str:
 
 
 def hash_ordered_facts(salt: str, facts: Iterable[Fact]) -> str:
-    digest = start_digest(salt)
+    digest = Digest(salt)
     for fact in facts:
         layout = layout_of(type(fact))
-        digest.update(layout.encode(layout.row_of(fact)))
+        digest.add(layout, layout.row_of(fact))
     return digest.hexdigest()
 
 

@@ -13,7 +13,7 @@ class Event(models.Model):
     actor = models.CharField(max_length=40)
     action = models.CharField(max_length=40)
     subject = models.UUIDField(db_index=True)
-    salt = models.CharField(max_length=32)
+    salt = models.CharField(max_length=64, help_text="Only its hash, once all its text is purged.")
     facts_hash = models.CharField(max_length=64)
     hash = models.CharField(max_length=64)
 
@@ -42,6 +42,14 @@ class Snapshot(Fact):
 
     class Meta:
         indexes = [models.Index(fields=["model", "row"], name="snapshots_by_row")]
+
+
+class Tombstone(Fact):
+    """What stands for a purged row's text in its event's hash. It has the id of that row."""
+
+    batch = models.UUIDField(db_index=True, help_text="Those made together share an event.")
+    event = models.BigIntegerField(db_index=True, help_text="The one that wrote the row.")
+    seal = models.CharField(max_length=64)
 
 
 class Verification(models.Model):

@@ -1,13 +1,15 @@
-"""What each app declares in its `audit` module: the events it writes, and checks of its state."""
+"""What each app declares: in `audit` its events and checks, and in `purging` the text it holds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from django.db.models import Q
+from django.db.models import Model, Q, QuerySet
 
 from spans.facts import Fact
+from spans.models import Document
 
 StateCheck = Callable[[], Iterator[str]]
+Documents = QuerySet[Document]
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,26 @@ class Action:
     covers: tuple[Covers, ...]
 
 
+@dataclass(frozen=True)
+class Purgeable:
+    """A table that holds the text of answers or of documents.
+
+    Which columns of a fact are named here is part of its hash. Only a new one may be added.
+    """
+
+    model: type[Model]
+    blanks: Mapping[str, object]  # What a purge puts in each column. With none, it deletes the row.
+    answer: str = ""  # The lookup that leads to its answer,
+    document: str = ""  # or to its document.
+    # Of the answers that cite some documents, the rows that may repeat their words.
+    quoting: Callable[[Documents], Q] | None = None
+
+    @property
+    def is_blank(self) -> Q:
+        return Q(**self.blanks) if self.blanks else Q(pk__in=[])
+
+
+purgeables: dict[type[Model], Purgeable] = {}
 actions: dict[str, Action] = {}
 state_checks: list[StateCheck] = []
 
@@ -33,6 +55,19 @@ state_checks: list[StateCheck] = []
 def action(name: str, *covers: Covers) -> Action:
     actions[name] = Action(name, covers)
     return actions[name]
+
+
+def purgeable(
+    model: type[Model],
+    *columns: str,
+    blanks: Mapping[str, object] | None = None,
+    answer: str = "",
+    document: str = "",
+    quoting: Callable[[Documents], Q] | None = None,
+) -> None:
+    """`columns` become empty text. `blanks` has those that become something else."""
+    every = {**dict.fromkeys(columns, ""), **(blanks or {})}
+    purgeables[model] = Purgeable(model, every, answer, document, quoting)
 
 
 def state_check(check: StateCheck) -> StateCheck:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import orjson
 from django.db import connection, models
-from django.db.models import F, Func, QuerySet
+from django.db.models import F, Func, QuerySet, Subquery
 
 Row = Any  # A tuple, of as many values as there are columns.
 M = TypeVar("M", bound=models.Model)
@@ -41,11 +41,15 @@ class Unreadable(Exception):
 
 
 def plain_rows(
-    rows: QuerySet[Any], columns: Sequence[str], *, bulky: bool = False
+    rows: QuerySet[Any],
+    columns: Sequence[str],
+    *,
+    bulky: bool = False,
+    also: Subquery | None = None,
 ) -> Iterator[Row]:
-    """Like `values_list(*columns).iterator()`, and several times as fast."""
+    """Like `values_list(*columns).iterator()`, and several times as fast. `also` comes last."""
     kinds = [_kind(rows.model, column) for column in columns]
-    selected = rows.values_list(*map(_selected, columns, kinds))
+    selected = rows.values_list(*map(_selected, columns, kinds), *([also] if also else []))
     parsers = [(at, _PARSERS[kind]) for at, kind in enumerate(kinds) if kind in _PARSERS]
     with connection.chunked_cursor() as cursor:
         cursor.execute(*selected.query.sql_with_params())

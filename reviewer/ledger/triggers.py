@@ -1,22 +1,29 @@
-"""Triggers that refuse any change to a fact or an event, on both databases."""
+"""Triggers that refuse any change to a fact or an event, on both databases.
+
+One change gets through: the blanking of a row's text, once a tombstone stands for it.
+"""
+
+import json
 
 from django.apps import apps
-from django.db import connection
+from django.db import connection, transaction
+from django.db.models import Model
 
-from reviewer.ledger.models import Event
+from reviewer.ledger import registry
+from reviewer.ledger.hashing import SPENT
+from reviewer.ledger.models import Event, Tombstone
 from spans.facts import Fact
 
 _REFUSAL = "Claimdesk facts cannot be changed"
 
-_REFUSE_FUNCTION = f"""
-    CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS
-    $$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = '{_REFUSAL}'; END $$
+_FUNCTION = f"""
+    CREATE OR REPLACE FUNCTION {{name}}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        IF {{allowed}} THEN RETURN NEW; END IF;
+        RAISE integrity_constraint_violation USING MESSAGE = '{_REFUSAL}';
+    END $$
 """
 _OPERATIONS = {"postgresql": ["update", "delete", "truncate"], "sqlite": ["update", "delete"]}
-_BODY = {
-    "postgresql": "FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()",
-    "sqlite": f"BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END",
-}
+_SAME = {"postgresql": "IS NOT DISTINCT FROM", "sqlite": "IS"}
 _ACTIVE = {
     "postgresql": "SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A')",
     "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
@@ -38,16 +45,23 @@ def missing() -> list[str]:
     return [name for name in _triggers() if name not in active]
 
 
+@transaction.atomic
 def install() -> None:
-    """Runs after each migration, because SQLite drops a table's triggers when it rebuilds it."""
-    triggers, tables = _triggers(), connection.introspection.table_names()
+    """Runs after each migration, which may have added a column or, on SQLite, dropped triggers."""
+    tables, absent = connection.introspection.table_names(), missing()
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute(_REFUSE_FUNCTION)
-        for name in missing():
-            table, operation = triggers[name]
-            if table in tables:
-                body = _BODY[connection.vendor]
+        for name, (model, operation) in _triggers().items():
+            if (table := model._meta.db_table) not in tables:
+                continue
+            allowed = _purging(model) if operation == "update" else None
+            if connection.vendor == "sqlite":
+                when = f"WHEN NOT ({allowed})" if allowed else ""
+                body = f"{when} BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END"
+            else:
+                function, each = (name, "ROW") if allowed else ("refuse_change", "STATEMENT")
+                cursor.execute(_FUNCTION.format(name=function, allowed=allowed or "false"))
+                body = f"FOR EACH {each} EXECUTE FUNCTION {function}()"
+            if connection.vendor == "sqlite" or name in absent:  # PostgreSQL would lock the table.
                 cursor.execute(_DROP[connection.vendor].format(name=name, table=table))
                 cursor.execute(f"CREATE TRIGGER {name} BEFORE {operation} ON {table} {body}")
 
@@ -55,14 +69,37 @@ def install() -> None:
 def remove() -> None:
     """For emptying a test database. `install` puts them back."""
     with connection.cursor() as cursor:
-        for name, (table, _) in _triggers().items():
-            cursor.execute(_DROP[connection.vendor].format(name=name, table=table))
+        for name, (model, _) in _triggers().items():
+            cursor.execute(_DROP[connection.vendor].format(name=name, table=model._meta.db_table))
 
 
-def _triggers() -> dict[str, tuple[str, str]]:
-    tables = [Event._meta.db_table, *(model._meta.db_table for model in fact_models())]
+def _triggers() -> dict[str, tuple[type[Model], str]]:
+    models: list[type[Model]] = [Event, *fact_models()]
     return {
-        f"{table}_no_{operation}": (table, operation)
-        for table in tables
+        f"{model._meta.db_table}_no_{operation}": (model, operation)
+        for model in models
         for operation in _OPERATIONS[connection.vendor]
     }
+
+
+def _purging(model: type[Model]) -> str | None:
+    """The condition that an update is a purge's, for a table that a purge may touch."""
+    same, tombstones = _SAME[connection.vendor], Tombstone._meta.db_table
+    if model is Event:
+        whose = "event = OLD.number"
+        changes = {"salt": f"length(OLD.salt) < {SPENT} AND length(NEW.salt) = {SPENT}"}
+    elif purgeable := registry.purgeables.get(model):
+        whose, blanks = "id = OLD.id", purgeable.blanks.items()
+        changes = {name: f'NEW."{name}" {same} {_literal(blank)}' for name, blank in blanks}
+    else:
+        return None
+    columns = (
+        changes.get(field.attname) or f'NEW."{field.column}" {same} OLD."{field.column}"'
+        for field in model._meta.fields
+    )
+    return " AND ".join([*columns, f"EXISTS (SELECT 1 FROM {tombstones} WHERE {whose})"])
+
+
+def _literal(blank: object) -> str:
+    text = blank if isinstance(blank, str) else json.dumps(blank)
+    return "'{}'".format(text.replace("'", "''"))

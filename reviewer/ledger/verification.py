@@ -9,10 +9,11 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import connection, transaction
+from django.db.models import OuterRef, Subquery
 
 from reviewer.ledger import registry, triggers
-from reviewer.ledger.hashing import hash_event, layout_of, start_digest
-from reviewer.ledger.models import GENESIS, Event, Head
+from reviewer.ledger.hashing import Digest, hash_event, layout_of
+from reviewer.ledger.models import GENESIS, Event, Head, Tombstone
 from reviewer.ledger.registry import Action
 from reviewer.ledger.rows import Unreadable, plain_rows
 from spans.facts import Fact
@@ -23,6 +24,8 @@ BATCH = 5000
 _PLANNING = """
     SET LOCAL cursor_tuple_fraction = 1; SET LOCAL random_page_cost = 1; SET LOCAL jit = off
 """
+
+_SEAL = Subquery(Tombstone.objects.filter(pk=OuterRef("pk")).values("seal"))
 
 Fault = tuple[int, str]  # With the number of its event.
 
@@ -122,7 +125,7 @@ def _altered_facts(links: list[Link], covered: Counter[type[Fact]]) -> Iterator[
 
 def _hashes_of_facts(action: Action, links: list[Link], covered: Counter[type[Fact]]) -> list[str]:
     """Rows stream past into their events' digests, so that none is kept."""
-    digests = [start_digest(link.salt) for link in links]
+    digests = [Digest(link.salt) for link in links]
     by_subject = {link.subject: digest for link, digest in zip(links, digests, strict=True)}
     events = Event.objects.filter(action=action.name, pk__range=(links[0].number, links[-1].number))
     for covers in sorted(action.covers, key=lambda covers: layout_of(covers.model).label):
@@ -132,8 +135,9 @@ def _hashes_of_facts(action: Action, links: list[Link], covered: Counter[type[Fa
             covers.only, **{f"{covers.column}__in": events.values("subject")}
         )
         in_order = rows.order_by(covers.column, "pk")
-        for row in plain_rows(in_order, layout.columns, bulky=covers.bulky):
-            by_subject[row[subject_at]].update(layout.encode(row))
+        seal = _SEAL if layout.has_text and Tombstone.objects.exists() else None
+        for row in plain_rows(in_order, layout.columns, bulky=covers.bulky, also=seal):
+            by_subject[row[subject_at]].add(layout, row, row[-1] if seal else None)
             count += 1
         covered[covers.model] += count
     return [digest.hexdigest() for digest in digests]

@@ -31,13 +31,18 @@ def test_the_bytes_that_are_hashed_never_change():
     """Stored chains depend on them. Empty columns are left out, so new ones change nothing."""
     facts = [
         Retirement(id=ONE, answer_id=TWO, person_id=None, at=NOON, reason=""),
+        Retirement(id=TWO, answer_id=TWO, person_id=None, at=NOON, reason="Old."),
         Snapshot(id=TWO, model="Café", row=0, settings={"b": None, "a": ""}),
     ]
+    salt = sha256(b"salt").hexdigest()
+    seal = sha256(f'["salt","{TWO}",{{"reason":"Old."}}]'.encode()).hexdigest()
     hashed = (
-        f'salt["ledger.snapshot",{{"id":"{TWO}","model":"Café","row":0,'
+        f'{salt}["ledger.snapshot",{{"id":"{TWO}","model":"Café","row":0,'
         '"settings":{"a":"","b":null}}]'
         f'["review.retirement",{{"answer_id":"{TWO}","at":"2026-03-01T12:00:00+00:00",'
         f'"id":"{ONE}"}}]'
+        f'["review.retirement",{{"answer_id":"{TWO}","at":"2026-03-01T12:00:00+00:00",'
+        f'"id":"{TWO}"}},"{seal}"]'
     )
     assert hash_facts("salt", facts) == sha256(hashed.encode()).hexdigest()
 
@@ -60,6 +65,6 @@ def test_a_stored_row_is_hashed_as_it_was_written(db):
             with undone_afterwards():
                 fact.save(force_insert=True)
                 (row,) = plain_rows(stored, layout.columns)
-            assert layout.encode(row) == layout.encode(layout.row_of(fact))
+            assert layout.encode("salt", row) == layout.encode("salt", layout.row_of(fact))
 
     check()

@@ -139,6 +139,10 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(help_text="Until an answer is retired.", null=True),
                 ),
                 (
+                    "retention_days",
+                    models.PositiveIntegerField(help_text="Until it is purged.", null=True),
+                ),
+                (
                     "open_to_asking",
                     models.BooleanField(default=False, help_text="By people, on the Ask page."),
                 ),

@@ -29,6 +29,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "batch",
+                    models.UUIDField(
+                        db_index=True, help_text="Those made together share an event."
+                    ),
+                ),
+                (
+                    "event",
+                    models.BigIntegerField(db_index=True, help_text="The one that wrote the row."),
+                ),
+                ("seal", models.CharField(max_length=64)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Event",
             fields=[
                 ("number", models.BigIntegerField(primary_key=True, serialize=False)),
@@ -36,7 +64,12 @@ class Migration(migrations.Migration):
                 ("actor", models.CharField(max_length=40)),
                 ("action", models.CharField(max_length=40)),
                 ("subject", models.UUIDField(db_index=True)),
-                ("salt", models.CharField(max_length=32)),
+                (
+                    "salt",
+                    models.CharField(
+                        help_text="Only its hash, once all its text is purged.", max_length=64
+                    ),
+                ),
                 ("facts_hash", models.CharField(max_length=64)),
                 ("hash", models.CharField(max_length=64)),
             ],

@@ -27,6 +27,7 @@ _SHOWN = {
     "sample_percent": "Percent sampled",
     "review_hours": "Hours to review",
     "lifetime_days": "Lifetime in days",
+    "retention_days": "Days until answers are purged",
     "review_by": "Review by",
     "withdrawn_at": "Withdrawn",
     "revoked": "Revoked",
