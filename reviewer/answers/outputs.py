@@ -1,7 +1,7 @@
 """An answer as the API gives it."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Protocol, Self
 from uuid import UUID
 
 import orjson
@@ -11,7 +11,7 @@ from django.urls import reverse
 from pydantic import BaseModel
 
 from reviewer.accounts.actors import Actor
-from reviewer.accounts.models import Risk
+from reviewer.accounts.models import Person, Risk
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.entitlement import Entitlements
 from reviewer.answers.models import Answer, Citation, Precision, Violation
@@ -57,6 +57,27 @@ class SignOffOut(BaseModel):
     meaning: str
 
 
+class Deed(Protocol):
+    @property
+    def person(self) -> Person | None: ...
+    @property
+    def at(self) -> datetime: ...
+    @property
+    def reason(self) -> str: ...
+
+
+class DeedOut(BaseModel):
+    """`by` is null for what a retention period or a command did."""
+
+    at: datetime
+    by: str | None
+    reason: str
+
+    @classmethod
+    def of(cls, deed: Deed) -> Self:
+        return cls(at=deed.at, by=deed.person.username if deed.person else None, reason=deed.reason)
+
+
 class AnswerOut(BaseModel):
     id: UUID | None
     external_id: str | None
@@ -73,6 +94,7 @@ class AnswerOut(BaseModel):
     due_at: datetime | None
     replaced_by: UUID | None
     corrects: UUID | None
+    purged: DeedOut | None
     claims: list[ClaimOut]
     unknowns: list[str]
     suggestions: list[str]
@@ -88,6 +110,7 @@ class Presenter:
         answers = [dossier.answer for dossier in dossiers]
         self._entitlements.preload(answers)
         prefetch_related_objects([x for x in answers if x.state.sign_off_id], "sign_offs")
+        prefetch_related_objects([x for x in answers if x.is_purged], "purge__person")
         return list(map(self.answer, dossiers))
 
     def answer(self, dossier: Dossier) -> AnswerOut:
@@ -108,6 +131,7 @@ class Presenter:
             due_at=answer.state.due_at,
             replaced_by=answer.state.replaced_by_id,
             corrects=answer.corrects_id,
+            purged=DeedOut.of(answer.purge) if answer.is_purged else None,
             claims=[self.claim(dossier, entry) for entry in dossier.claims],
             unknowns=answer.unknowns,
             suggestions=answer.shown_suggestions,

@@ -71,7 +71,7 @@ def _writers(rows: QuerySet[Any]) -> dict[UUID, tuple[int, str, str]]:
     for action in registry.actions.values():
         for covers in (each for each in action.covers if each.model is rows.model):
             names[covers].add(action.name)
-    writers = {}
+    writers: dict[UUID, tuple[int, str, str]] = {}
     for covers, actions in names.items():
         subjects = dict(rows.filter(covers.only).values_list("pk", covers.column))
         # Not by action as well, whose index SQLite might prefer.

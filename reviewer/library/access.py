@@ -3,10 +3,21 @@
 from django.db.models import QuerySet
 
 from reviewer.accounts.actors import Actor, readable_documents
-from reviewer.refusals import NotFound
+from reviewer.refusals import NotFound, Refusal
 from spans.models import Document, Span, Version
 from spans.search import search
 from spans.timeline import Timeline, load_timelines
+
+
+class Purged(Refusal):
+    status = 410
+
+    def __init__(self) -> None:
+        super().__init__("This document was purged. Its files and its text are gone for good.")
+
+
+def is_purged(document: Document) -> bool:
+    return document.versions.filter(sha256="").exists()
 
 
 def access_document(actor: Actor, key: str, *, lock: bool = False) -> Document:
@@ -33,9 +44,12 @@ def readable_versions(actor: Actor) -> QuerySet[Version]:
 
 
 def access_version(actor: Actor, key: str, number: int) -> Version:
-    if version := readable_versions(actor).filter(document__key=key, number=number).first():
-        return version
-    raise NotFound("document or version")
+    version = readable_versions(actor).filter(document__key=key, number=number).first()
+    if version is None:
+        raise NotFound("document or version")
+    if not version.sha256:
+        raise Purged
+    return version
 
 
 def search_library(actor: Actor, query: str, *, limit: int, key: str | None = None) -> list[Span]:

@@ -18,7 +18,7 @@ from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from reviewer.ledger import chain
 from reviewer.ledger.snapshots import record_settings
-from reviewer.library.access import access_document
+from reviewer.library.access import access_document, is_purged
 from reviewer.library.audit import VERSION_INDEXED, VERSION_UPLOADED
 from reviewer.library.changes import tell_of_change, version_added
 from reviewer.refusals import Conflict, Invalid, NotFound, TooLarge
@@ -65,6 +65,8 @@ def upload_version(
 
     with transaction.atomic():
         document, is_new = _lock_document(actor, key, group_names)
+        if document.withdrawn_at and is_purged(document):
+            raise Conflict(f"{key} was purged, and takes no more versions. Use another key.")
         if document.withdrawn_at:
             raise Conflict(f"{key} is withdrawn. Reinstate it before adding a version.")
         sha256, now = originals.store(data), timezone.now()

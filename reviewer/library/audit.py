@@ -30,7 +30,7 @@ VERSION_INDEXED = action(
 
 @state_check
 def originals_are_intact() -> Iterator[str]:
-    for version in Version.objects.select_related("document").iterator():
+    for version in Version.objects.exclude(sha256="").select_related("document").iterator():
         if not originals.is_intact(version.sha256):
             key, number = version.document.key, version.number
             yield f"The stored file of {key}, version {number}, is missing or was altered."
@@ -39,7 +39,9 @@ def originals_are_intact() -> Iterator[str]:
 @state_check
 def every_version_can_be_found() -> Iterator[str]:
     """The gate relies on the index to recognise a passage."""
-    read = Version.objects.filter(extraction__error="").select_related("document")
+    read = (
+        Version.objects.filter(extraction__error="").exclude(sha256="").select_related("document")
+    )
     for version in read.exclude(pk__in=SearchEntry.objects.values("version")).iterator():
         yield f"The search index of {version.document.key}, version {version.number}, is missing."
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from reviewer.accounts.actors import Actor, Permission, require
 from reviewer.ledger import chain
 from reviewer.ledger.snapshots import record_settings
-from reviewer.library.access import access_document, access_version
+from reviewer.library.access import Purged, access_document, access_version, is_purged
 from reviewer.library.actions import valid_title
 from reviewer.library.audit import VERSION_VOIDED
 from reviewer.library.changes import timeline_changed
@@ -41,6 +41,8 @@ def set_withdrawn(*, actor: Actor, key: str, withdrawn: bool) -> Document:
     require(actor, Permission.MANAGE_SOURCES)
     document = access_document(actor, key, lock=True)
     if withdrawn != (document.withdrawn_at is not None):
+        if is_purged(document):
+            raise Purged
         now = timezone.now()
         if document.withdrawn_at:
             document.past_withdrawals.append([document.withdrawn_at.isoformat(), now.isoformat()])

@@ -44,6 +44,16 @@ class LegalHold(Deed):
             )
         ]
 
+    @property
+    def target(self) -> Answer | Assistant | Document:
+        target = self.answer or self.assistant or self.document
+        assert target
+        return target
+
+    @property
+    def is_lifted(self) -> bool:
+        return hasattr(self, "lifting")
+
 
 class Lifting(Deed):
     hold = models.OneToOneField(LegalHold, models.PROTECT, related_name="lifting")

@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from reviewer.retention import views
 
 app_name = "retention"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("retention/", views.overview, name="overview"),
+    path("retention/answers/<uuid:answer_id>/", views.answer, name="answer"),
+    path("retention/assistants/<int:assistant_id>/", views.assistant, name="assistant"),
+    path("retention/documents/<path:key>/", views.document, name="document"),
+]

@@ -47,6 +47,7 @@ def loose_passages_can_be_matched() -> Iterator[str]:
         Q(start__isnull=False) | Q(violation__in=MISQUOTED),
         ~Exists(Citation.objects.filter(replaces_id=OuterRef("pk"))),
         ~Exists(LoosePassage.objects.filter(source=OuterRef("source"))),
+        ~Q(source__label=""),  # Purged.
         source__isnull=False,
         document=None,
         decision_id=None,

@@ -32,6 +32,7 @@ COMMANDS = [
     "verify",
     "backup",
     "restore",
+    "purge",
 ]
 NOT_FOR_THE_DEMO = (
     "DATABASE_URL",

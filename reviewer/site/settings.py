@@ -174,6 +174,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 # Dotted names of functions, each with the seconds between its runs. See `reviewer.jobs.periodic`.
 PERIODIC_JOBS: dict[str, int] = {
     "reviewer.telemetry.following.keep_up": 10,
+    "reviewer.retention.daily.purge_what_is_due": 24 * 60 * 60,
 }
 
 # These may run for minutes, so both runners keep them out of the way of the rest.
@@ -182,6 +183,8 @@ UNHURRIED_JOBS = [
     "reviewer.review.assessing.assess_answers",
     "reviewer.review.auditing.verifying.run_verification",
     "reviewer.telemetry.following.keep_up",
+    "reviewer.retention.daily.purge_what_is_due",
+    "reviewer.retention.documents.finish_document",
 ]
 LLM, LLM_URL = environment.text("CLAIMDESK_LLM"), environment.text("CLAIMDESK_LLM_URL")
 LLM_KEY, LLM_TIMEOUT = environment.text("CLAIMDESK_LLM_KEY"), environment.llm_timeout()

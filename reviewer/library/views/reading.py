@@ -1,10 +1,10 @@
 from django.http import FileResponse, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from reviewer.accounts.actors import SignedInRequest
-from reviewer.library.access import access_version
+from reviewer.library.access import Purged, access_version
 from reviewer.library.download import as_attachment
 from reviewer.library.fates import fate_of
 from reviewer.library.finding import find_in
@@ -22,7 +22,10 @@ class Sought(Input):
 
 @require_safe
 def version(request: SignedInRequest, key: str, number: int) -> HttpResponse:
-    version, place = access_version(request.user, key, number), parse_query(Place, request.GET)
+    try:
+        version, place = access_version(request.user, key, number), parse_query(Place, request.GET)
+    except Purged:
+        return redirect("library:history", key)
     part = load_part(version, place) if version.is_ready else None
     context: dict[str, object] = {
         "place": place,

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from django.urls import reverse
 
-from reviewer.answers.audit import ANSWER_SUBMITTED
+from reviewer.answers.audit import ANSWER_PURGED, ANSWER_SUBMITTED
 from reviewer.answers.dossier import breaches
-from reviewer.answers.models import Answer
+from reviewer.answers.models import Answer, Purge
 from reviewer.review import events
 from reviewer.review.auditing.happenings import Found, Happening, Shown, Tone, given
 from reviewer.review.auditing.passages import passage_of
@@ -144,6 +144,9 @@ def management(record: Record) -> Iterator[Found]:
     for ended in Retirement.objects.filter(answer=answer).select_related("person"):
         retired = _about(ended, "retirement", "Retired", Reason=ended.reason)
         yield events.ANSWER_RETIRED, answer.id, retired
+    if answer.is_purged:
+        purged = _about(answer.purge, "purge", "Its text was purged", Reason=answer.purge.reason)
+        yield ANSWER_PURGED, answer.id, purged
     for signed in record.sign_offs:
         happening = Happening(
             kind="sign_off",
@@ -159,6 +162,6 @@ def management(record: Record) -> Iterator[Found]:
         yield ANSWER_SUBMITTED, pk, Happening(kind="correction", at=at, title=title, path=path)
 
 
-def _about(fact: AboutAnswer, kind: str, title: str, **details: str | None) -> Happening:
+def _about(fact: AboutAnswer | Purge, kind: str, title: str, **details: str | None) -> Happening:
     by = fact.person.username if fact.person else SYSTEM
     return Happening(kind=kind, at=fact.at, title=title, by=by, details=given(details))

@@ -1,7 +1,7 @@
 """What events are about, as far as a person's groups let them know."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from reviewer.accounts.actors import readable_documents
 from reviewer.accounts.models import Person
-from reviewer.answers.models import Answer
+from reviewer.answers.models import PURGED_HEADING, Answer
 from reviewer.ledger import registry
 from reviewer.ledger.models import Event
 from reviewer.ledger.snapshots import SETTINGS_CHANGED
@@ -41,6 +41,9 @@ class Trail(NamedTuple):
     def among(self, **lookups: Any) -> QuerySet[Any]:
         return self.model._default_manager.filter(**lookups)
 
+
+# Added by apps above, for events of theirs that are about no answer. Subjects come by action.
+describers: list[Callable[[Person, Mapping[str, set[UUID]]], Iterator[Subject]]] = []
 
 _ABOUT_VERSIONS = (library.VERSION_UPLOADED, library.VERSION_INDEXED, library.VERSION_VOIDED)
 
@@ -78,6 +81,7 @@ def describe(
         ids[event.action].add(event.subject)
     snapshots = describe_snapshots(viewer, ids[SETTINGS_CHANGED.name])
     subjects = [
+        *(subject for describer in describers for subject in describer(viewer, ids)),
         *_answers(ids, answers),
         *_versions(viewer, set().union(*(ids[action.name] for action in _ABOUT_VERSIONS))),
         *_comparisons(viewer, ids[library.VERSIONS_COMPARED.name]),
@@ -101,7 +105,7 @@ def _answers(ids: Mapping[str, set[UUID]], answers: QuerySet[Answer]) -> Iterato
     for subject, first, count in found:
         yield Subject(
             id=subject,
-            name=questions[UUID(first)],
+            name=questions[UUID(first)] or PURGED_HEADING,
             path=reverse("auditing:timeline", args=[UUID(first)]),
             details=[f"And {count - 1:,} more"] if count > 1 else [],
         )
