@@ -10,6 +10,7 @@ from spans.models import Document
 
 StateCheck = Callable[[], Iterator[str]]
 Documents = QuerySet[Document]
+Quoting = Callable[[Documents], Q]
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Purgeable:
     answer: str = ""  # The lookup that leads to its answer,
     document: str = ""  # or to its document.
     # Of the answers that cite some documents, the rows that may repeat their words.
-    quoting: Callable[[Documents], Q] | None = None
+    quoting: Quoting | None = None
 
     @property
     def is_blank(self) -> Q:
@@ -63,7 +64,7 @@ def purgeable(
     blanks: Mapping[str, object] | None = None,
     answer: str = "",
     document: str = "",
-    quoting: Callable[[Documents], Q] | None = None,
+    quoting: Quoting | None = None,
 ) -> None:
     """`columns` become empty text. `blanks` has those that become something else."""
     every = {**dict.fromkeys(columns, ""), **(blanks or {})}

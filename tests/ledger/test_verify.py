@@ -21,6 +21,7 @@ from spans.excerpts import load_lines
 from spans.models import Comparison, Content, Document, Readership, Span, Version
 from tests import workspace
 from tests.ledger.tampering import fault, undone_afterwards, verify, without_triggers
+from tests.retention.world import hold_and_purge
 
 
 def hash_of(previous, event):
@@ -64,7 +65,8 @@ def test_an_edited_fact_is_named(sent, model, change, subject):
     assert str(getattr(row, subject)) in fault()
 
 
-def test_every_table_of_facts_is_covered(history):
+def test_every_table_of_facts_is_covered(history, lead):
+    hold_and_purge(lead)
     connection.check_constraints()
     triggers.remove()
     for model in triggers.fact_models():

@@ -1,0 +1,21 @@
+"""The text that the evaluation set adds to an answer, or copies from it."""
+
+from django.db.models import Exists, OuterRef, Q
+
+from evalset.models import Amendment
+from evalset.snapshots.models import FrozenCase
+from reviewer.answers.models import Citation
+from reviewer.ledger.registry import Documents, Quoting, purgeable
+
+
+def _whole(answer: str) -> Quoting:
+    """For a row that holds quotes among its other text, and so goes with any that is purged."""
+
+    def quoting(documents: Documents) -> Q:
+        return Q(Exists(Citation.objects.filter(answer=OuterRef(answer), document__in=documents)))
+
+    return quoting
+
+
+purgeable(Amendment, "correction", answer="decision__answer")
+purgeable(FrozenCase, "content", answer="answer", quoting=_whole("answer"))
