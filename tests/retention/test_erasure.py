@@ -2,7 +2,6 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.answers.models import Answer
@@ -72,12 +71,13 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
     expect(202, lead.post(f"{import_sheet(lead, 'observed')}/start"))
     answer = marked_answer(observed, reviewer, lead)
     low = workspace.assistant("low", risk="low")
-    prose = low.submit(
-        claims=[],
-        text=f"Ask {MARK}prose about flights [1].",
-        sources=[{"id": "1", "text": FARE_RULE}],
-        suggestions=[f"Try {MARK}suggestion."],
-    )
+    written = {
+        "question": "May I fly?",
+        "text": f"Any flight of {MARK}prose may be booked [1].",
+        "sources": [{"id": "1", "text": FARE_RULE}],
+        "suggestions": [f"Try {MARK}suggestion."],
+    }
+    prose = expect(201, low.post("/answers", written))
     blocked = expect(422, helpdesk.send(workspace.uncited(f"{MARK}blocked.")))["answer"]
     waiting = observed.submit(claim(f"{MARK}waiting."))
     lease = reviewer.lease(waiting["claims"][0])
@@ -86,7 +86,9 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
 
     marked = Answer.objects.exclude(assistant=other.actor)
     digests = [*marked.values_list("digest", flat=True)]
-    digests += Decision.objects.filter(verdict="reject", answer__in=marked).values_list("digest", flat=True)
+    digests += Decision.objects.filter(verdict="reject", answer__in=marked).values_list(
+        "digest", flat=True
+    )
     assert filled("answer", marked) == declared("answer")
     assert files_holding(MARK)
     assert Delivery.objects.exists()
@@ -115,8 +117,8 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
         assert after[figure] == figures[figure]
     assert expect(404, lead.get(f"/cases/{answer['case']}"))
     for source in ({}, {"snapshot": "Before"}):
-        (line,) = lead.get("/cases/export", **source).getvalue().splitlines()
-        assert kept["case"].encode() in line
+        lines = lead.get("/cases/export", **source).getvalue().splitlines()
+        assert [kept["id"].encode() in line for line in lines] == [True, True]
 
     for each in (answer, prose, blocked, waiting):
         now = lead.answer(each)
@@ -145,9 +147,13 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
 def test_no_word_of_a_purged_document_is_left_anywhere(observed, reviewer, lead, tmp_path):
     rule = f"Permits for {MARK}rule cost $40 a month unless the {MARK}exception applies to you."
     text = f"# Parking\n\n## Where {MARK}heading\n\n{rule} <!-- {MARK}comment -->\n"
-    early = observed.submit(claim("Permits are $45.", {"source": "1"}), sources=[{"id": "1", "text": rule}])
+    early = observed.submit(
+        claim("Permits are $45.", {"source": "1"}), sources=[{"id": "1", "text": rule}]
+    )
     upload = {"file": SimpleUploadedFile(f"{MARK}.md", text.encode())}
-    expect(202, lead.api.post("/api/v1/documents", upload | {"key": "parking", "groups": "everyone"}))
+    expect(
+        202, lead.api.post("/api/v1/documents", upload | {"key": "parking", "groups": "everyone"})
+    )
     outbox.run_due()
     answer = observed.submit(claim("Permits are $50.", quoting(rule, "parking")), claim())
     outbox.run_due()
@@ -190,10 +196,20 @@ def test_no_word_of_a_purged_document_is_left_anywhere(observed, reviewer, lead,
     assert expect(200, lead.get("/search", q="receipts"))["results"]
     gone, other = (each["citations"][0] for each in lead.answer(answer)["claims"])
     assert (gone["document"], gone["quote"], other["quote"]) == ("parking", None, FARE_RULE)
-    late = observed.submit(claim("A.", {"span": str(span.id)}), claim("B.", quoting("Permits", "parking")))
+    late = observed.submit(
+        claim("A.", {"span": str(span.id)}), claim("B.", quoting("Permits", "parking"))
+    )
     assert [each["violations"][0]["code"] for each in late["claims"]] == ["unknown_source"] * 2
     assert lead.pages.post("/library/parking/reinstate/").status_code == 410
-    assert "was purged" in expect(409, lead.api.post("/api/v1/documents", {"key": "parking", "file": SimpleUploadedFile("a.md", b"A.")}))["detail"]
+    assert (
+        "was purged"
+        in expect(
+            409,
+            lead.api.post(
+                "/api/v1/documents", {"key": "parking", "file": SimpleUploadedFile("a.md", b"A.")}
+            ),
+        )["detail"]
+    )
     expect(202, lead.post("/documents/parking/purge", WHY))
 
     own = [f"/answers/{each['id']}/" for each in (answer, early)]

@@ -6,7 +6,6 @@ from datetime import timedelta
 from pathlib import Path
 from unittest import mock
 from urllib.parse import urlsplit
-from uuid import UUID
 
 from django.conf import settings
 from django.db import connection
@@ -54,7 +53,7 @@ def marked_answer(sender, reviewer, lead, mark=MARK):
     first, second = answer["claims"]
     words = {"failing_words": f"{mark}claim", "note": f"{mark}note"}
     case = reviewer.reject(first, correction=f"Only {mark}correction.", **words)
-    reviewer.decide(second, "not_a_claim")
+    reviewer.decide(second, "reject", reason="not_in_source", unanswerable=True)
     seen = expect(200, lead.get(f"/cases/{case['id']}"))["seen"]
     amendment = {"seen": seen, "correction": f"Only {mark}amendment."}
     expect(201, lead.post(f"/cases/{case['id']}/amendments", amendment))
@@ -84,7 +83,9 @@ def put_period(lead, name, **body):
 
 
 def days_later(days):
-    return mock.patch("django.utils.timezone.now", lambda real=timezone.now: real() + timedelta(days))
+    return mock.patch(
+        "django.utils.timezone.now", lambda real=timezone.now: real() + timedelta(days)
+    )
 
 
 def run_daily(*, after_days):
@@ -107,7 +108,7 @@ def columns_holding(word):
     found = set()
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
-            cursor.execute(f'SELECT * FROM "{table}"')  # noqa: S608
+            cursor.execute(f'SELECT * FROM "{table}"')
             names = [column[0] for column in cursor.description]
             for row in cursor.fetchall():
                 values = zip(names, row, strict=True)
