@@ -79,7 +79,7 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
     }
     prose = expect(201, low.post("/answers", written))
     blocked = expect(422, helpdesk.send(workspace.uncited(f"{MARK}blocked.")))["answer"]
-    waiting = observed.submit(claim(f"{MARK}waiting."))
+    waiting = observed.submit(claim(f"{MARK}waiting."), risk="high")
     lease = reviewer.lease(waiting["claims"][0])
     expect(201, lead.post("/snapshots", {"name": "Before"}))
     outbox.run_due()
