@@ -86,9 +86,7 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
 
     marked = Answer.objects.exclude(assistant=other.actor)
     digests = [*marked.values_list("digest", flat=True)]
-    digests += Decision.objects.filter(verdict="reject", answer__in=marked).values_list(
-        "digest", flat=True
-    )
+    digests += Decision.objects.filter(note__contains=MARK).values_list("digest", flat=True)
     assert filled("answer", marked) == declared("answer")
     assert files_holding(MARK)
     assert Delivery.objects.exists()
