@@ -69,7 +69,10 @@ class Change(NamedTuple):
 def add_case(*, actor: Person, claim_id: UUID) -> tuple[UUID, bool]:
     """The case's id, and whether it is new."""
     require(actor, Permission.SEE_RESULTS)
-    entry = access_claim(actor, claim_id, lock=True).entry(claim_id)
+    dossier = access_claim(actor, claim_id, lock=True)
+    if dossier.answer.is_purged:
+        raise Conflict("Its answer was purged, so it cannot be a case.")
+    entry = dossier.entry(claim_id)
     if earlier := positives().filter(claim=claim_id).values_list("pk", flat=True).first():
         return earlier, False
     case_id = entry.claim.standing.decision_id

@@ -2,7 +2,8 @@
 
 from django.db.models import Exists, OuterRef, Q
 
-from evalset.models import Amendment
+from evalset.catalogue.models import Footing, Label, Listing
+from evalset.models import Amendment, Mark
 from evalset.snapshots.models import FrozenCase
 from reviewer.answers.models import Citation
 from reviewer.ledger.registry import Documents, Quoting, purgeable
@@ -19,3 +20,7 @@ def _whole(answer: str) -> Quoting:
 
 purgeable(Amendment, "correction", answer="decision__answer")
 purgeable(FrozenCase, "content", answer="answer", quoting=_whole("answer"))
+purgeable(Mark, "tag", "note", answer="decision__answer")
+purgeable(Label, answer="listing__answer")
+purgeable(Footing, answer="listing__answer")
+purgeable(Listing, answer="answer")  # After the two that are found through it.

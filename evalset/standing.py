@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from evalset.among import among
 from evalset.models import Deed, Mark
+from reviewer.answers.models import Purge
 from reviewer.answers.status import State
 from reviewer.ledger.rows import plain_rows
 from reviewer.review.models import Decision, Verdict
@@ -27,7 +28,8 @@ class Marked:
 
 
 def standing_cases() -> QuerySet[Decision]:
-    return Decision.objects.rejections() | positives()
+    is_purged = Exists(Purge.objects.filter(answer=OuterRef("answer")))
+    return (Decision.objects.rejections() | positives()).filter(~is_purged)
 
 
 def positives() -> QuerySet[Decision]:

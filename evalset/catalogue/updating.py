@@ -17,7 +17,7 @@ from evalset.loading import load_cases
 from evalset.models import Amendment, Mark
 from evalset.standing import ids_of, load_marks, standing_cases
 from evalset.wording import fold_case, likeness
-from reviewer.answers.models import Answer, Citation
+from reviewer.answers.models import Answer, Citation, Purge
 from reviewer.ledger.models import Event, Head
 from reviewer.ledger.registry import Covers, actions
 from reviewer.ledger.rows import plain_rows
@@ -35,6 +35,7 @@ _WAY_TO_ANSWER: dict[type[Model], str] = {
     Undo: "decision__answer",
     RiskRaise: "answer",
     Checkpoint: "answer",
+    Purge: "answer",
     Amendment: "decision__answer",
     Mark: "decision__answer",
 }

@@ -4,6 +4,7 @@ import re
 import resource
 import statistics
 import time
+from itertools import pairwise
 from pathlib import Path
 
 from django.db import connection
@@ -28,7 +29,7 @@ def run(options):
     memory, cpu, moments = peak_memory(), time.process_time(), [time.perf_counter()]
     with days_later(2):
         moments += (time.perf_counter() for _ in periods.purge_expired(assistant))
-    each = [b - a - pause for a, b in zip(moments[1:], moments[2:], strict=False)]
+    each = [b - a - pause for a, b in pairwise(moments[1:])]
     print(
         f"Purged {count:,} answers in {moments[-1] - moments[0]:.0f} s,"
         f" with {time.process_time() - cpu:.1f} s of this process's CPU."

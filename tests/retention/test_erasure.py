@@ -83,6 +83,7 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
     lease = reviewer.lease(waiting["claims"][0])
     expect(201, lead.post("/snapshots", {"name": "Before"}))
     outbox.run_due()
+    expect(200, lead.get("/cases"))  # Which catalogues them.
 
     marked = Answer.objects.exclude(assistant=other.actor)
     digests = [*marked.values_list("digest", flat=True)]
@@ -114,6 +115,8 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
     for figure in ("answers", "blocked", "claims", "accepted", "rejected", "reasons", "violations"):
         assert after[figure] == figures[figure]
     assert expect(404, lead.get(f"/cases/{answer['case']}"))
+    expect(409, lead.post("/cases", {"claim": waiting["claims"][0]["id"]}))
+    assert expect(200, lead.get("/cases", q=MARK))["results"] == []
     for source in ({}, {"snapshot": "Before"}):
         lines = lead.get("/cases/export", **source).getvalue().splitlines()
         assert [kept["id"].encode() in line for line in lines] == [True, True]

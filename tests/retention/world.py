@@ -57,6 +57,10 @@ def marked_answer(sender, reviewer, lead, mark=MARK):
     seen = expect(200, lead.get(f"/cases/{case['id']}"))["seen"]
     amendment = {"seen": seen, "correction": f"Only {mark}amendment."}
     expect(201, lead.post(f"/cases/{case['id']}/amendments", amendment))
+    cases = {"cases": [case["id"]]}
+    expect(200, lead.post("/cases/tags", cases | {"add": [f"{mark}tag"]}))
+    for left_out in (True, False):
+        expect(200, lead.post("/cases/exclusions", cases | {"left_out": left_out, "note": mark}))
     body = as_offered(reviewer, answer)
     corrected = issue(reviewer, answer, body | {"claims": body["claims"][:1]})
     path = f"/answers/{corrected['id']}"
