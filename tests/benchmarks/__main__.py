@@ -7,6 +7,7 @@ Each module or package here that defines `run(options)` is a command. It may als
 import argparse
 import os
 import re
+import signal
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -34,6 +35,7 @@ options, _ = parser.parse_known_args([x for x in sys.argv[1:] if x != "--help"] 
 has_database = not re.search(r"(?m)^DATABASE = False", sources[options.name])
 on_postgres = has_database and not options.sqlite
 
+signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that its servers stop with it.
 with ExitStack() as stack:
     folder = Path(options.keep or stack.enter_context(tempfile.TemporaryDirectory())).resolve()
     os.environ |= {

@@ -23,6 +23,8 @@ from unittest.mock import patch
 from django.db import connection, connections
 from django.utils import timezone
 
+from evalset.cases import CaseFilter, rejections
+from evalset.snapshots.freezing import freeze
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.assistants import add_assistant, assistant_named
 from reviewer.accounts.models import Assistant, Role
@@ -34,6 +36,7 @@ from reviewer.intake.submit import submit_answers
 from reviewer.jobs.models import Job
 from reviewer.library.actions import readership_of
 from reviewer.review.assessing import assess_answers
+from reviewer.review.models import Reason
 from spans.models import Document, Readership
 from tests.benchmarks.scale import material, past_reviews, shelving
 from tests.benchmarks.timing import settle
@@ -75,7 +78,10 @@ def fill(claims, *, processes=1):
         waiting = AnswerState.objects.filter(status=Status.AWAITING_SIGNOFF).order_by("pk")
         ids = list(waiting.values_list("pk", flat=True)[: 2 * MOST_SIGNED])
         _share(partial(past_reviews.sign, find_person("lead")), ids[::2], processes)
-    with _step("Term counts"):
+    with _step("A snapshot, and term counts"):
+        lead, some = find_person("lead"), CaseFilter(reason=Reason.OTHER)
+        if rejections(lead, some).exists():
+            freeze(actor=lead, name=f"at-{claims}", wanted=some)
         readerships = list(Readership.objects.values_list("pk", flat=True))
         _share(shelving.count_terms, readerships, processes)
     Job.objects.all().delete()

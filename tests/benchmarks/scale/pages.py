@@ -1,7 +1,8 @@
 """Every page and API call that can be read, as a lead who may see everything.
 
 The addresses come from the URL conf, from `FILTERED`, and from the links on the pages, so a new
-page is timed without being named here. Those that are left out are printed, with the cause.
+page is timed without being named here. Those that are left out are printed, with the cause,
+apart from signing in and exporting, which has a measurement of its own.
 """
 
 import re
@@ -23,7 +24,7 @@ from tests.benchmarks.scale.stage import scaled
 
 BY_DOCUMENT = "List filtered by a {} document"
 TIMES, ENOUGH = 5, 1500  # A page is fetched so many times, or until that took so many milliseconds.
-SIGNING_IN = re.compile(r"/account/(link|welcome|sso)/")
+ELSEWHERE = re.compile(r"/account/(link|welcome|sso)/|(/api/v1)?/cases/export")
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 LINK = re.compile(r'(?:href|hx-get)="([/?][^"#]*)')
 
@@ -34,7 +35,7 @@ QUEUES = ["assistant=lookup", "document={key}", "document={rare}", "lane=changed
 EVENTS = ["id={answer_id}", "actor=reviewer-5", "action=claim.decided"]
 FILTERED = {
     "/answers/ /api/v1/answers": ANSWERS,
-    "/queue/ /queue/count/ /review/ /api/v1/queue": QUEUES,
+    "/queue/ /queue/count/ /review/": QUEUES,
     "/queue/": ["show=escalations", "show=assigned", "show=sign_off"],
     "/insights/ /insights/checker/ /api/v1/telemetry /api/v1/telemetry/checker": SCOPES,
     "/cases/": [*SCOPES, "reason=other"],
@@ -42,7 +43,9 @@ FILTERED = {
     "/library/ /api/v1/search /review/claims/{claim_id}/options/": ["q={word}"],
     "/library/{key}/versions/2/find/ /library/{large}/versions/1/find/": ["q={word}"],
     "/library/{key}/versions/1/fate/": ["start=100&end=150"],
-    "/library/{large}/ /library/{large}/history/ /api/v1/documents/{large}/versions/1": [""],
+    "/library/{large}/versions/1/ /library/{large}/history/ /api/v1/documents/{large}/versions/1": [
+        ""
+    ],
 }
 
 
@@ -62,33 +65,54 @@ def _rare_document():
 
 
 def pages(stage):
-    names, on_pages, by_api = _names(), stage.pages("lead"), stage.api("lead")
-    waiting = [(x, x) for x in (*_filtered(), *_routes(get_resolver().url_patterns))]
-    figures, left_out, tried = [], [], set()
-    for name, address in waiting:  # It grows.
+    walk = Walk(stage)
+    addresses = [*_filtered(), *_routes(get_resolver().url_patterns)]
+    for _ in range(2):  # The second time with the ids that links have given.
+        for address in addresses:
+            walk.try_route(address)
+        walk.follow_links()
+    yield from sorted(walk.figures, key=lambda figure: -figure.value)
+    timed = {figure.name.partition("?")[0] for figure in walk.figures}
+    left_out = {name: cause for name, cause in walk.left_out.items() if name not in timed}
+    for cause in sorted(set(left_out.values())):
+        print(f"  Not timed, {cause}:", *(name for name in left_out if left_out[name] == cause))
+
+
+class Walk:
+    def __init__(self, stage):
+        self.names, self.on_pages, self.by_api = _names(), stage.pages("lead"), stage.api("lead")
+        self.figures, self.links, self.left_out, self.tried = [], [], {}, set()
+
+    def try_route(self, address):
         try:
-            path = address.format(**names | _names_for(address))
+            path = address.format(**self.names | _names_for(address))
         except KeyError as missing:
-            left_out.append((name, f"nothing to put for {missing}"))
-            continue
-        if name in tried or SIGNING_IN.match(path):
-            continue
-        tried |= {name, _shape(path)}
-        watch = by_api if path.startswith("/api/") else on_pages
+            self.left_out[address] = f"nothing to put for {missing}"
+        else:
+            self.visit(address, path)
+
+    def follow_links(self):
+        while self.links:
+            if shape := _shape(link := self.links.pop()):
+                self.names = resolve(urlsplit(link).path).kwargs | self.names
+                self.visit(shape, link)
+
+    def visit(self, name, path):
+        if name in self.tried or ELSEWHERE.match(path):
+            return
+        self.left_out.pop(name, None)
+        self.tried.add(name)
+        watch = self.by_api if path.startswith("/api/") else self.on_pages
         status, content = _fetch(watch, path)
-        times = watch.take(warm_up=len(watch.milliseconds) > 1)
-        if status == 200 or status >= 500:
-            note = f"{len(content) / 1000:,.0f} KB" if status == 200 else "FAILED"
-            name += "" if status == 200 else " (failed)"
-            figures.append(Figure(name, statistics.median(times), "ms", PAGE_TARGET, note, True))
-            waiting += [(shape, x) for x in _links(path, content) if (shape := _shape(x))]
-        elif status != 405:
-            left_out.append((name, f"status {status}"))
-    yield from sorted(figures, key=lambda figure: -figure.value)
-    timed = {figure.name.partition("?")[0] for figure in figures}
-    for name, cause in left_out:
-        if name not in timed:
-            print(f"  Not timed: {name}, {cause}")
+        median = statistics.median(watch.take(warm_up=len(watch.milliseconds) > 1))
+        if status >= 500:
+            self.figures.append(Figure(f"{name} (failed)", median, "ms", PAGE_TARGET, "", True))
+        elif status == 200:
+            note = f"{len(content) / 1000:,.0f} KB"
+            self.figures.append(Figure(name, median, "ms", PAGE_TARGET, note, is_page=True))
+            self.links += _links(path, content)
+        elif status not in (302, 405):  # It only leads to another, or only takes a POST.
+            self.left_out[name] = f"status {status}"
 
 
 def _fetch(watch, path):
@@ -130,8 +154,9 @@ def _shape(path):
         route = PARAMETER.sub(r"{\1}", resolve(parts.path).route)
     except Resolver404:
         return None
-    query = sorted(f"{x}={y}" if x == "show" else f"{x}=…" for x, y in parse_qsl(parts.query))
-    return f"/{route}?{'&'.join(query)}".removesuffix("?")
+    # By one filter at most: each combination of them would be thousands of pages.
+    query = [f"{x}={y}" if x == "show" else f"{x}=…" for x, y in parse_qsl(parts.query)]
+    return f"/{route}?{max(query, default='')}".removesuffix("?")
 
 
 def _names():

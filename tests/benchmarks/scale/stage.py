@@ -1,12 +1,11 @@
 """The running product, and what a measurement needs of it."""
 
-import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from importlib.util import find_spec
 from os import environ
 
+from django.conf import settings
 from django.db import connection
 
 from reviewer.accounts.assistants import assistant_named
@@ -22,7 +21,6 @@ from tests import servers, workspace
 from tests.benchmarks import timing
 from tests.benchmarks.scale import material
 
-GUNICORN_CONFIG = "reviewer.site.gunicorn"
 PATIENCE = 180  # Seconds for a server to start, or for a request.
 
 
@@ -73,7 +71,7 @@ def staged(effort):
     with ExitStack() as stack:
         if connection.vendor == "postgresql":
             environment = dict(environ, REDIS_URL=stack.enter_context(servers.redis()))
-            stack.enter_context(_quietly(["manage", "worker"], environment))
+            stack.enter_context(_logged(["manage", "worker"], environment))
         else:
             environment = dict(environ)
         port, _ = stack.enter_context(web_server(environment))
@@ -86,10 +84,9 @@ def web_server(environment):
     port = servers.free_port()
     command = ["manage", "serve", f"--port={port}"]
     if connection.vendor == "postgresql":
-        command = ["gunicorn", "reviewer.site.wsgi", f"--bind=127.0.0.1:{port}", "--workers=4"]
-        command += ["--log-level=error", f"--timeout={PATIENCE}"]
-        command += [f"--config=python:{GUNICORN_CONFIG}"] if find_spec(GUNICORN_CONFIG) else []
-    with _quietly(command, environment) as process:
+        command = ["gunicorn", "--config=python:reviewer.site.gunicorn"]
+        command += [f"--bind=127.0.0.1:{port}", f"--workers={environ.get('WEB_CONCURRENCY', 4)}"]
+    with _logged(command, environment) as process:
         warm_up(port, "/account/sign-in/")
         yield port, process
 
@@ -100,6 +97,16 @@ def warm_up(port, path):
     timing.together(lambda watch: [watch.request("GET", path) for _ in range(10)], watches)
 
 
-def _quietly(module, environment):
+@contextmanager
+def _logged(module, environment):
     command = [sys.executable, "-m", *module]
-    return servers.running(command, env=environment, stdout=subprocess.DEVNULL)
+    with (
+        open_log() as log,
+        servers.running(command, env=environment, stdout=log, stderr=log) as process,
+    ):
+        yield process
+
+
+def open_log():
+    """Of every server, beside the data folder."""
+    return (settings.DATA.parent / "servers.log").open("a")

@@ -8,7 +8,7 @@ from django.db import connection
 
 from tests import servers
 from tests.benchmarks.scale.installing import make_environment
-from tests.benchmarks.scale.stage import PATIENCE, warm_up
+from tests.benchmarks.scale.stage import PATIENCE, open_log, warm_up
 
 DATABASE = "label_studio"
 NO_CALLS_HOME = {
@@ -41,13 +41,14 @@ def running(venv, folder):
         "LOG_LEVEL": "ERROR",
     }
     folder.mkdir(exist_ok=True)
-    options, port = {"env": environment, "cwd": folder}, servers.free_port()
-    options["stdout"] = subprocess.DEVNULL
-    subprocess.run([venv / "bin/python", "-m", "django", "migrate"], check=True, **options)
+    port = servers.free_port()
     command = [venv / "bin/gunicorn", "core.wsgi", f"--bind=127.0.0.1:{port}", "--workers=4"]
-    with servers.running([*command, "--log-level=error", f"--timeout={PATIENCE}"], **options):
-        warm_up(port, "/user/login/")
-        yield port
+    with open_log() as log:
+        options = {"env": environment, "cwd": folder, "stdout": log, "stderr": log}
+        subprocess.run([venv / "bin/python", "-m", "django", "migrate"], check=True, **options)
+        with servers.running([*command, f"--timeout={PATIENCE}"], **options):
+            warm_up(port, "/user/login/")
+            yield port
 
 
 def settle():
