@@ -17,7 +17,7 @@ def cluster(folder):
     user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
     if user:
         shutil.chown(folder, user)
-        folder.parent.chmod(folder.parent.stat().st_mode | stat.S_IXOTH)
+        folder.parent.chmod(folder.parent.stat().st_mode | stat.S_IXGRP | stat.S_IXOTH)
 
     def run(program, *arguments):
         command = [programs / program, "-D", folder / "data", *arguments]

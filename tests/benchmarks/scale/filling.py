@@ -37,6 +37,7 @@ from reviewer.jobs.models import Job
 from reviewer.library.actions import readership_of
 from reviewer.review.assessing import assess_answers
 from reviewer.review.models import Reason
+from reviewer.telemetry import following
 from spans.models import Document, Readership
 from tests.benchmarks.scale import material, past_reviews, shelving
 from tests.benchmarks.timing import settle
@@ -89,7 +90,10 @@ def fill(claims, *, processes=1):
 
 def catch_up():
     """Brings up to date whatever a worker would have: call here what follows the ledger."""
+    with _step("Vacuum and analyse"):
+        settle()
     with _step("Catching up"):
+        following.catch_up()
         settle()
 
 
