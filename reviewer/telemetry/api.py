@@ -60,7 +60,7 @@ def get_members(
     if wanted.download:
         return members.download(lens, wanted)
     found, next_cursor = members.page_of(lens, wanted)
-    return MembersOut(count=lens.members(wanted).count(), results=found, next_cursor=next_cursor)
+    return MembersOut(count=lens.count(wanted), results=found, next_cursor=next_cursor)
 
 
 def _lens(request: TokenRequest, scope: Scope) -> Lens:

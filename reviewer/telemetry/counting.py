@@ -92,7 +92,7 @@ class Tally:
         if columns not in self._sums:
             sums = self._sums[columns] = Counter()
             for row, count in self.rows:
-                sums[tuple(row[column] for column in columns)] += count
+                sums[tuple(map(row.__getitem__, columns))] += count
         return self._sums[columns]
 
 
@@ -103,7 +103,7 @@ class Lens:
         require(actor, Permission.SEE_RESULTS)
         self.person, self.scope, self.now = as_person(actor), scope, timezone.now()
         make_current(self.person, patience=patience)
-        self._audiences = named_audiences(self.person)
+        self._visible = Observation.objects.filter(audience__in=named_audiences(self.person))
 
     def start_of(self, measure: Measure) -> datetime | None:
         days = None if measure in OF_THE_PRESENT else self.scope.days
@@ -116,13 +116,14 @@ class Lens:
         self, start: datetime | None, measure: Measure, *by: str, **where: Any
     ) -> Tally:
         """Whole weeks come from the totals, and the rest of the first from the observations."""
+        by = by or ("measure",)
         observations = self._observations(measure, start).filter(**where)
-        counted = observations.values_list("measure", *by).annotate(n=Count("*"))
+        counted = observations.values_list(*by).annotate(n=Count("*"))
         if measure != Measure.PASSAGE and set(by) <= set(CLASSES):
             totals = self._narrow(
                 Total.objects.filter(person=self.person, measure=measure, **where)
             )
-            summed = totals.values_list("measure", *by).annotate(n=Sum("count"))
+            summed = totals.values_list(*by).annotate(n=Sum("count"))
             if start is None:
                 return self._tally(measure, by, summed)
             whole_weeks = monday_of(timezone.localdate(start)) + timedelta(weeks=1)
@@ -145,6 +146,13 @@ class Lens:
             found = found.filter(at__lt=self.now - timedelta(days=wanted.older_than_days))
         return found.exclude(label=wanted.other_than) if wanted.other_than else found
 
+    def count(self, wanted: Selection) -> int:
+        narrowing = set(Selection.model_fields) - {*Scope.model_fields, "measure", "cursor"}
+        where = wanted.model_dump(include=narrowing, exclude_none=True)
+        if set(where) <= set(CLASSES) and not wanted.week:
+            return self.tally(wanted.measure, **where).number().count
+        return self.members(wanted).count()
+
     def choices(self) -> dict[str, list[str]]:
         """What to filter by: the names in any answer that the lead may see."""
         totals = Total.objects.filter(person=self.person, measure=Measure.ANSWER, count__gt=0)
@@ -162,7 +170,7 @@ class Lens:
         return self._setups[pk]
 
     def _observations(self, measure: Measure, start: datetime | None) -> QuerySet[Observation]:
-        found = Observation.objects.filter(measure=measure, audience__in=self._audiences)
+        found = self._visible.filter(measure=measure)
         if start and measure != Measure.PASSAGE:  # Their own indexes go by the moment.
             found = found.filter(day__gte=timezone.localdate(start))
         return self._narrow(found.filter(at__gte=start) if start else found)
@@ -176,7 +184,7 @@ class Lens:
 
     def _tally(self, measure: Measure, by: tuple[str, ...], found: QuerySet[Any, Any]) -> Tally:
         rows: list[tuple[Where, int]] = []
-        for _, *values, count in found:
+        for *values, count in found:
             row = dict(zip(by, values, strict=True))
             if count:
                 rows.append((row | self._setup(row["setup"]) if "setup" in row else row, count))

@@ -14,8 +14,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
-from reviewer.accounts.actors import Permission, may
-from reviewer.accounts.models import Person
+from reviewer.accounts.models import Person, Role
 from reviewer.answers.models import Answer, AnswerState, Citation
 from reviewer.intake.sheets.running import run_import
 from reviewer.jobs import outbox
@@ -24,9 +23,9 @@ from reviewer.ledger.models import Event, Head, Snapshot
 from reviewer.ledger.snapshots import SETTINGS_CHANGED
 from reviewer.refusals import Refusal
 from reviewer.review.auditing.subjects import _trails as trails
-from reviewer.telemetry.models import Bookmark, Observation, Unobserved
+from reviewer.telemetry.models import Bookmark, Coverage, Observation, Unobserved
 from reviewer.telemetry.observing import RULES, observe
-from reviewer.telemetry.totals import changed_access, follow_access, insert_from, recounting
+from reviewer.telemetry.totals import changed_access, follow_access, forget, insert_from, recounting
 from spans import bulk
 from spans.models import Document
 
@@ -173,7 +172,11 @@ def _admit(person: Person) -> None:
 
 
 def _admit_leads() -> None:
-    """So that nobody's first visit has to add up their totals."""
-    for person in Person.objects.filter(is_active=True):
-        if may(person, Permission.SEE_RESULTS):
-            _admit(person)
+    """So that nobody's first visit has to add up their totals, and none are kept in vain."""
+    leads = Person.objects.filter(is_active=True, roles__icontains=Role.LEAD)
+    for person in leads:
+        _admit(person)
+    former = Coverage.objects.exclude(person__in=leads.all())
+    if ids := set(former.values_list("person", flat=True)):
+        with _alone():
+            forget(ids)

@@ -30,7 +30,7 @@ _LABELS: dict[str, type[Choices]] = {
     Measure.ANSWER: Reply,
     Measure.CLAIM: Cited,
     Measure.VIOLATION: Violation,
-    Measure.REVIEW: Wait,
+    Measure.WAIT: Wait,
     Measure.QUEUE: Lane,
 }
 _OUTCOMES = dict([*State.choices, *Gate.choices, *Pairing.choices, *Freshness.choices])

@@ -19,6 +19,7 @@ class Measure(models.TextChoices):
     DECLINE = "decline", "Declined answers that were reviewed"
     REVIEW = "review", "Claims at their first review"
     PASSAGE = "passage", "Claims at their first review, by what they cite"
+    WAIT = "wait", "Claims, by the time to their first review"
     VOTE = "vote", "Votes at first reviews"
     QUICK = "quick", "Very quick accepts"
     DOUBTED = "doubted", "Accepts that the checker doubted"

@@ -24,7 +24,7 @@ from reviewer.telemetry.loading import (
 from reviewer.telemetry.models import Measure, Observation
 from reviewer.telemetry.words import QUICK, WAITS, Cited, Gate, Pairing, Reply
 
-RULES = 1  # Raise it with any change to what is observed, and all is observed again.
+RULES = 2  # Raise it with any change to what is observed, and all is observed again.
 
 _OUTCOMES: dict[str, str] = {
     Verdict.ACCEPT: State.ACCEPTED.value,
@@ -98,7 +98,8 @@ def _of_claim(
     if settled_by and outcome:
         waited, reason = settled_by.decided_at - facts.answer.received_at, settled_by.reason
         wait = next(each for each, longest in WAITS.items() if waited <= longest)
-        yield Seen(Measure.REVIEW, outcome, wait.value, facts.claim.kind, reason)
+        yield Seen(Measure.WAIT, label=wait.value)
+        yield Seen(Measure.REVIEW, outcome, kind=facts.claim.kind, reason=reason)
         documents = {passages[x.id]: x.document_id for x in cited if x.id in passages}
         # A claim counts once for a document, however many of its passages it cites.
         one_of_each = {document: key for key, document in documents.items()}

@@ -3,7 +3,7 @@
 Whoever calls anything here that writes must hold the bookmark's lock.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
@@ -44,6 +44,11 @@ def follow_access(person: Person) -> None:
     if lost:
         _add(observations.filter(audience__in=lost), -1)
         Coverage.objects.filter(person=person, audience__in=lost).delete()
+
+
+def forget(person_ids: Collection[int]) -> None:
+    for model in (Coverage, Total):
+        model.objects.filter(person__in=person_ids).delete()
 
 
 def insert_from(

@@ -60,7 +60,7 @@ def claims(request: SignedInRequest) -> HttpResponseBase:
         "is_of_the_present": wanted.measure in OF_THE_PRESENT,
         "narrowed": members.describe(request.user, wanted),
         "passage": next((passage_path(x.version, x.start, x.end) for x in spans), None),
-        "count": lens.members(wanted).count(),
+        "count": lens.count(wanted),
         "members": found,
         "next_cursor": next_cursor,
     }

@@ -8,6 +8,7 @@ import pytest
 from django.utils.html import strip_tags
 
 from reviewer.accounts.actors import OPERATOR
+from reviewer.accounts.models import Person
 from reviewer.jobs import outbox
 from reviewer.review.regrouping import regroup_document
 from reviewer.telemetry import api, following, views
@@ -205,6 +206,10 @@ def test_after_the_job_a_reader_writes_nothing(helpdesk, lead):
     assert not [
         sql for sql in queries if "telemetry_" in sql and not sql.startswith(("SELECT", "("))
     ]
+
+    Person.objects.update(is_active=False)
+    following.keep_up()
+    assert not Total.objects.exists()
 
 
 @pytest.mark.django_db(transaction=True)

@@ -153,6 +153,7 @@ def first_review(answer, entry, outcome, decisions, is_latest):
     votes = [x for x in decisions if x.lane != "escalated" and x.verdict != "escalate"]
     if is_settled and outcome.state != "not_a_claim":
         yield "decline" if answer.is_declined else "review", outcome.state
+        yield from [("wait", "")] * (not answer.is_declined)
         yield from [("passage", outcome.state)] * len([x for x in entry.cited if x.range])
     is_pair = len(votes) > 1 and votes[:2] == decisions[:2]
     if is_pair and (is_settled or (is_latest and entry.state == "escalated")):
@@ -206,7 +207,7 @@ def test_the_figures_equal_a_recount_and_their_lists(travel, seed):
     numbers = (x for about in TOPICS.values() for x in numbers_in(about.count(lens)))
     for query, count in {(number.query(lens.scope), number.count) for number in numbers}:
         lens.scope = Selection(**dict(parse_qsl(query)))
-        assert lens.members(lens.scope).count() == count, query
+        assert lens.members(lens.scope).count() == lens.count(lens.scope) == count, query
 
     followed = list(Observation.objects.order_by("pk").values())
     rebuild()

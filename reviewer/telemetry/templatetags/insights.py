@@ -1,3 +1,4 @@
+from functools import cache
 from urllib.parse import urlencode
 
 from django import template
@@ -13,7 +14,12 @@ register = template.Library()
 @register.filter
 def members(figure: Number | Share, scope: Scope) -> str:
     number = figure.part if isinstance(figure, Share) else figure
-    return f"{reverse('telemetry:claims')}?{number.query(scope)}"
+    return f"{_list_path()}?{number.query(scope)}"
+
+
+@cache
+def _list_path() -> str:
+    return reverse("telemetry:claims")  # A page has hundreds of these links.
 
 
 @register.filter

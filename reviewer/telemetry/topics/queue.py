@@ -21,7 +21,7 @@ _NONE_STALE = "No approval has lapsed."
 
 def count(lens: Lens) -> Topic:
     queue = lens.tally(Measure.QUEUE, "setup", "label")
-    reviews = lens.tally(Measure.REVIEW, "label")
+    reviews = lens.tally(Measure.WAIT, "label")
     stale = lens.tally(Measure.STALE, "document", "outcome")
     tiles = [
         waiting(lens, queue),
@@ -76,7 +76,7 @@ def waiting(lens: Lens, queue: Tally) -> Tile:
         "Waiting for review",
         queue.number(),
         {"reopened by a revision": queue.number(label=Lane.CHANGED.value)},
-        remark=f"the oldest since {naturaltime(oldest)}" if oldest else "",
+        remark=f"oldest queued {naturaltime(oldest)}" if oldest else "",
     )
 
 

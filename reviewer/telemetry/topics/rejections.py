@@ -15,7 +15,8 @@ NONE_REVIEWED = "No claim has been reviewed."
 
 
 def count(lens: Lens) -> Topic:
-    reviews = lens.tally(Measure.REVIEW, "setup", "kind", "outcome", "reason")
+    reviews = lens.tally(Measure.REVIEW, "kind", "outcome", "reason")
+    setups = lens.tally(Measure.REVIEW, "setup", "outcome")
     over_time = trend(
         lens,
         Measure.REVIEW,
@@ -37,9 +38,9 @@ def count(lens: Lens) -> Topic:
             [over_time, _reasons(reviews)],
             [_by(reviews, "kind", "Kinds of claim", "Kind"), sources.passages(lens, most=5)],
             [
-                _by(reviews, "assistant", "Assistants", "Assistant"),
-                _by(reviews, "model", "Models", "Model"),
-                _by(reviews, "prompt_version", "Prompt versions", "Version"),
+                _by(setups, "assistant", "Assistants", "Assistant"),
+                _by(setups, "model", "Models", "Model"),
+                _by(setups, "prompt_version", "Prompt versions", "Version"),
             ],
         ],
     )

@@ -91,7 +91,7 @@ def _people(votes: Tally, signs: dict[Measure, Tally]) -> Table:
         remark=(
             "A difference is a reason to read some of the claims, not a finding: people get "
             "different work, short claims are quick to check, and the checker is often wrong. "
-            f"One is named only after {ENOUGH} votes, and when the two ranges do not overlap."
+            f"One is named only after {ENOUGH} votes, if it is large and the ranges do not overlap."
         ),
     )
 
@@ -103,4 +103,6 @@ def _others(tally: Tally, label: str, **where: str) -> Number:
 
 def _stands_out(own: Share, others: Share) -> bool:
     is_enough = min(own.rate.total, others.rate.total) >= ENOUGH
-    return is_enough and own.rate.interval[0] > others.rate.interval[1]
+    # Over thousands of votes, even a difference that does not matter is certain.
+    is_large = own.rate.percent >= min(others.rate.percent + 5, others.rate.percent * 2)
+    return is_enough and is_large and own.rate.interval[0] > others.rate.interval[1]

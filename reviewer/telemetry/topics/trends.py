@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import date, timedelta
+from itertools import starmap
 
 from django.utils import timezone
 
@@ -51,8 +52,12 @@ def _changes(lens: Lens, step: str) -> dict[date, str]:
         began.setdefault(row["assistant"], day)
         for name in (f"{word} {row[column]}" for column, word in _CHANGING.items() if row[column]):
             first_use.setdefault((row["assistant"], name), day)
-    changes = defaultdict(set)
-    for (assistant, name), day in first_use.items():
+    changes: dict[date, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for (assistant, name), day in sorted(first_use.items()):
         if day > began[assistant]:
-            changes[day].add(f"{name} ({assistant})" if len(began) > 1 else name)
-    return {day: ", ".join(sorted(names)) for day, names in changes.items()}
+            changes[day][name].append(assistant)
+
+    def named(name: str, assistants: list[str]) -> str:
+        return name if len(assistants) == len(began) else f"{name} ({', '.join(assistants)})"
+
+    return {day: ", ".join(starmap(named, own.items())) for day, own in changes.items()}
