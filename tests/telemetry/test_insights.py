@@ -2,6 +2,7 @@ import csv
 import re
 from html import unescape
 from io import StringIO
+from unittest.mock import patch
 from urllib.parse import parse_qsl
 
 import pytest
@@ -23,7 +24,6 @@ from tests.answers.helpers import (
     first,
     in_days,
     later,
-    queries_of,
     refusal,
     restricted_pay,
     undo,
@@ -202,10 +202,8 @@ def test_after_the_job_a_reader_writes_nothing(helpdesk, lead):
     following.keep_up()
     assert Total.objects.filter(person=lead.actor).exists()
     assert not Unobserved.objects.exists()
-    queries = queries_of(lambda: lead.pages.get("/insights/"))
-    assert not [
-        sql for sql in queries if "telemetry_" in sql and not sql.startswith(("SELECT", "("))
-    ]
+    with patch.object(following, "_alone", side_effect=AssertionError("It took the lock.")):
+        assert expect(200, lead.get("/telemetry"))["answers"] == 1
 
     Person.objects.update(is_active=False)
     following.keep_up()
