@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 
 from django.db.models import Model, Q, QuerySet
 
@@ -42,10 +44,16 @@ class Purgeable:
     document: str = ""  # or to its document.
     # Of the answers that cite some documents, the rows that may repeat their words.
     quoting: Quoting | None = None
+    # Of any answer, the rows whose own text shows that they do.
+    naming: Quoting | None = None
 
     @property
     def is_blank(self) -> Q:
         return Q(**self.blanks) if self.blanks else Q(pk__in=[])
+
+    def repeating(self, documents: Documents) -> Q | None:
+        tests = [test(documents) for test in (self.quoting, self.naming) if test]
+        return reduce(or_, tests) if tests else None
 
 
 purgeables: dict[type[Model], Purgeable] = {}
@@ -65,10 +73,11 @@ def purgeable(
     answer: str = "",
     document: str = "",
     quoting: Quoting | None = None,
+    naming: Quoting | None = None,
 ) -> None:
     """`columns` become empty text. `blanks` has those that become something else."""
     every = {**dict.fromkeys(columns, ""), **(blanks or {})}
-    purgeables[model] = Purgeable(model, every, answer, document, quoting)
+    purgeables[model] = Purgeable(model, every, answer, document, quoting, naming)
 
 
 def state_check(check: StateCheck) -> StateCheck:

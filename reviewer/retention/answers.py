@@ -118,5 +118,5 @@ def _text_of(
             rows = model._default_manager.filter(**{f"{purgeable.answer}__in": answers})
             if quoting is None:
                 yield purgeable, rows
-            elif purgeable.quoting:
-                yield purgeable, rows.filter(purgeable.quoting(quoting))
+            elif repeating := purgeable.repeating(quoting):
+                yield purgeable, rows.filter(repeating)

@@ -33,4 +33,6 @@ def _is_purged(purgeable: Purgeable) -> Q:
     purged = Q(Exists(Purge.objects.filter(answer=OuterRef(purgeable.answer))))
     if purgeable.quoting:
         purged |= purgeable.quoting(Document.objects.filter(purge__isnull=False))
+    if purgeable.naming:  # What it named went with its text.
+        purged |= Q(Exists(DocumentPurge.objects.all()))
     return purged

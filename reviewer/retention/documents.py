@@ -100,10 +100,12 @@ def blank_quotes(documents: Documents) -> None:
     """An answer that came after the purge keeps its own for as long as it is in use."""
     cited = Q(pk__in=Citation.objects.filter(document__in=documents).values("answer"))
     copies = Source.objects.filter(document_key__in=documents.values("key"))
-    quoting = Answer.objects.filter(
-        (cited & ~IN_USE) | (Q(pk__in=copies.values("answer")) & ~cited)
-    )
-    blank_text(quoting, quoting=documents)
+    others = Q(pk__in=copies.values("answer"))
+    for model, purgeable in registry.purgeables.items():
+        if purgeable.naming:
+            rows = model._default_manager.filter(purgeable.naming(documents))
+            others |= Q(pk__in=rows.values(purgeable.answer))
+    blank_text(Answer.objects.filter((cited & ~IN_USE) | (others & ~cited)), quoting=documents)
 
 
 def _citing(answers: QuerySet[Answer], document: Document) -> QuerySet[Answer]:

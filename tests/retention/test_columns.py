@@ -13,6 +13,7 @@ KEPT = {
     "answers.Source": "document_key",
     "spans.Document": "key title past_withdrawals",
     "evalset.Snapshot": "name hash",
+    "evalset.Run": "label",
     # Codes, ids, offsets and numbers.
     "answers.Claim": "kind",
     "answers.Offer": "spans",
@@ -31,6 +32,8 @@ KEPT = {
     "telemetry.Observation": "kind label outcome reason",
     "telemetry.Total": "kind label outcome reason",
     "telemetry.Bookmark": "rules",
+    "evalset.Asking": "error",
+    "evalset.UnusedLine": "cause",
     "jobs.Job": "name arguments error",
     "jobs.Routine": "name",
     "jobs.Delivery": "body cause",

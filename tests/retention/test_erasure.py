@@ -61,6 +61,11 @@ def import_sheet(lead, name):
     return f"/imports/{expect(201, lead.api.post('/api/v1/imports', fields))['id']}"
 
 
+def start_run(lead, name, *answers):
+    body = {"snapshot": "Before", "assistant": name, "answers": answers}
+    return expect(201, lead.post("/runs", body))
+
+
 def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewer, lead):
     # It rests for good, so its notices wait and none is sent.
     resting = Webhook.objects.create(url="http://127.0.0.1/", resting_until="3000-01-01T00:00Z")
@@ -82,6 +87,11 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
     waiting = observed.submit(claim(f"{MARK}waiting."), risk="high")
     lease = reviewer.lease(waiting["claims"][0])
     expect(201, lead.post("/snapshots", {"name": "Before"}))
+    new = {"question": answer["question"], "claims": [claim(f"Only {MARK}reply may fly.")]}
+    new["requester"] = {"id": f"{MARK}Asker", "groups": [f"{MARK}group"]}
+    run = start_run(lead, "observed", new)
+    settlement = {"passed": True, "note": f"{MARK}settled"}
+    expect(201, lead.post(f"/runs/{run['id']}/results/{answer['case']}/settlements", settlement))
     outbox.run_due()
     expect(200, lead.get("/cases"))  # Which catalogues them.
 
@@ -135,7 +145,7 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
 
     own = [f"/answers/{pk}/" for pk in (answer["id"], answer["corrected"], prose["id"])]
     lists = ["/answers/", "/audit/", "/audit/releasable/", "/retention/", "/cases/", "/snapshots/"]
-    pages = walk(lead, *own, *lists, "/insights/")
+    pages = walk(lead, *own, *lists, "/insights/", "/runs/")
     assert len(pages) > 20
     assert all("Request 41." in pages[each] for each in [*own, "/retention/"])
     assert not [address for address, body in pages.items() if MARK in body]
@@ -159,7 +169,11 @@ def test_no_word_of_a_purged_document_is_left_anywhere(observed, reviewer, lead,
     answer = observed.submit(claim("Permits are $50.", quoting(rule, "parking")), claim())
     outbox.run_due()
     reviewer.reject(answer["claims"][0])
+    reviewer.reject(observed.submit(question="And parking?")["claims"][0])
     expect(201, lead.post("/snapshots", {"name": "Before"}))
+    # Only the new answer to that case cites the document.
+    cites_it = claim("Permits are $40.", quoting(rule, "parking"))
+    start_run(lead, "observed", {"question": "And parking?", "claims": [cites_it]})
     pdf = pdfs.build(pdfs.lines(rule.replace("$40", "$55"))).output()
     printed = workspace.document("parking", bytes(pdf), suffix=".pdf")
     assert lead.get("/documents/parking/versions/2/pages/1").status_code == 200
@@ -180,6 +194,7 @@ def test_no_word_of_a_purged_document_is_left_anywhere(observed, reviewer, lead,
     dry = expect(200, lead.post("/documents/parking/purge", WHY | {"dry_run": True}))
     assert dry == {"versions": 3, "answers": 2}
     assert filled("document", [printed.document]) == declared("document")
+    assert {"evalset_result.reply", "evalset_frozencase.content"} <= columns_holding(MARK)
     before = verify()
 
     expect(202, lead.post("/documents/parking/purge", WHY))
@@ -215,6 +230,8 @@ def test_no_word_of_a_purged_document_is_left_anywhere(observed, reviewer, lead,
 
     own = [f"/answers/{each['id']}/" for each in (answer, early)]
     changes = [f"/library/parking/versions/{x}" for x in ("2/changes/", "1/changes/?of=withdrawal")]
-    pages = walk(lead, "/library/parking/", *own, *changes, "/library/", "/cases/", "/audit/")
+    pages = walk(
+        lead, "/library/parking/", *own, *changes, "/library/", "/cases/", "/audit/", "/runs/"
+    )
     assert "Request 41." in pages["/library/parking/"]
     assert not [address for address, body in pages.items() if MARK in body]
