@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from evalset.among import among
@@ -47,12 +48,21 @@ class Present:
         return follow(timeline, version, (start, end), self._now, self._alignments).freshness
 
 
+def altered_versions() -> QuerySet[Version]:
+    """At least one of each document whose evidence might be stale."""
+    return Version.objects.filter(
+        Q(number__gt=1)
+        | Q(effective_from__gt=timezone.now())
+        | Q(voiding__isnull=False)
+        | Q(document__withdrawn_at__isnull=False)
+    )
+
+
 class _Row(NamedTuple):
     id: Any  # Text, which sorts as the UUID does.
     replaces_id: Any
     claim_id: str
     decision_id: str | None
-    document_id: int
     version_id: str | None
     start: int
     end: int
@@ -66,17 +76,22 @@ def load_evidence(answer_ids: Collection[str], claim_ids: Collection[str]) -> At
         among("answer", answer_ids), among("claim", claim_ids), start__isnull=False
     )
     rows = without_replaced(map(_Row._make, plain_rows(located, _Row._fields)))
-    timelines = load_timelines(row.document_id for row in rows if row.version_id)
+    cited = Version.objects.filter(among("id", {row.version_id for row in rows if row.version_id}))
+    named = cited.values_list("pk", "document__key", "number")
+    names = {str(pk): (key, number) for pk, key, number in named}
+    # Most documents have one version, and what cites it is current without a look at its timeline.
+    altered = altered_versions().filter(document__in=cited.values("document"))
+    timelines = load_timelines(altered.values_list("document", flat=True))
     versions = {str(x.id): x for timeline in timelines.values() for x in timeline.versions}
-    present = Present(timelines, {versions[pk] for pk in {x.version_id for x in rows} if pk})
+    present = Present(timelines, (versions[pk] for pk in names if pk in versions))
 
     evidence = defaultdict(list)
     for row in rows:
         key, number, freshness = None, None, Freshness.UNKNOWN
         if row.version_id:
-            version = versions[row.version_id]
-            key, number = timelines[row.document_id].document.key, version.number
-            freshness = present.freshness(version, row.start, row.end)
+            (key, number), freshness = names[row.version_id], Freshness.CURRENT
+            if version := versions.get(row.version_id):
+                freshness = present.freshness(version, row.start, row.end)
         evidence[row.claim_id, row.decision_id].append(
             Evidence(
                 key, number, row.start, row.end, row.quote, row.page, row.url or None, freshness

@@ -20,7 +20,7 @@ from reviewer.review.models import Decision, Reason
 _REASONS = {reason.value: reason for reason in Reason}
 
 
-@dataclass(frozen=True)
+@dataclass  # Not frozen, which would be slower to make.
 class Case:
     id: UUID
     question: str
@@ -91,8 +91,9 @@ def load_cases(decision_ids: Sequence[UUID | str], *, amended: bool = True) -> l
     answer_ids = {row.answer_id for row in rows.values()}
     found = plain_rows(Answer.objects.filter(among("id", answer_ids)), _Answer._fields)
     answers = {answer.id: answer for answer in map(_Answer._make, found)}
-    claims, sentences = _claims(answer_ids)
-    evidence = load_evidence(answer_ids, {row.claim_id for row in rows.values()})
+    claim_ids = {row.claim_id for row in rows.values()}
+    claims, sentences = _claims(answer_ids, claim_ids)
+    evidence = load_evidence(answer_ids, claim_ids)
     amendments, marks = _latest_amendments(ids) if amended else {}, load_marks(ids)
     assistants = dict(Assistant.objects.values_list("pk", "name"))
 
@@ -142,14 +143,17 @@ def _right(
     return row.correction or (claim.text if claim_stands else ""), unanswerable, right
 
 
-def _claims(answer_ids: Collection[str]) -> tuple[dict[str, _Claim], dict[str, list[str]]]:
-    """Those of some answers, and each answer's sentences."""
-    found = plain_rows(Claim.objects.filter(among("answer", answer_ids)), _Claim._fields)
+def _claims(
+    answer_ids: Collection[str], wanted: Collection[str]
+) -> tuple[dict[str, _Claim], dict[str, list[str]]]:
+    """Those that are wanted, and each answer's sentences."""
+    found = Claim.objects.filter(among("answer", answer_ids)).order_by("number")
     claims, sentences = {}, defaultdict(list)
-    for claim in map(_Claim._make, sorted(found)):
-        claims[claim.id] = claim
-        if claim.number != Claim.DECLINE:
-            sentences[claim.answer_id].append(claim.text)
+    for number, pk, answer_id, text, kind in plain_rows(found, _Claim._fields):
+        if pk in wanted:
+            claims[pk] = _Claim(number, pk, answer_id, text, kind)
+        if number != Claim.DECLINE:
+            sentences[answer_id].append(text)
     return claims, sentences
 
 

@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
 from heapq import merge
+from itertools import chain
+from typing import Any
 from uuid import UUID
 
+from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from evalset.among import among
@@ -35,7 +39,8 @@ def standing_cases() -> QuerySet[Decision]:
 def positives() -> QuerySet[Decision]:
     """A revision leaves one standing, but stale, unless its claim is then found to be wrong."""
     approved = (State.ACCEPTED, State.STALE)
-    return Decision.objects.standing().filter(_was_added(), claim__standing__state__in=approved)
+    added = Mark.objects.filter(deed=Deed.ADDED).values("decision")
+    return Decision.objects.standing().filter(pk__in=added, claim__standing__state__in=approved)
 
 
 def is_left_out() -> Q:
@@ -48,8 +53,12 @@ def is_left_out() -> Q:
 
 def ids_of(found: QuerySet[Decision], batch: int) -> Iterator[str]:
     """Oldest first. Each of the two sorts has an index, which asking for both would not use."""
-    sorts = (found.filter(verdict=Verdict.REJECT), found.filter(_was_added()))
-    return merge(*(_in_order(each, batch) for each in sorts))
+    rejected = _in_batches(found.filter(verdict=Verdict.REJECT), "id", batch)
+    added = (
+        _column(found.filter(among("id", ids)).order_by("pk"), "id")
+        for ids in _in_batches(Mark.objects.filter(deed=Deed.ADDED), "decision_id", batch)
+    )
+    return merge(chain.from_iterable(rejected), chain.from_iterable(added))
 
 
 def load_marks(ids: Iterable[UUID | str]) -> defaultdict[str, Marked]:
@@ -69,14 +78,18 @@ def load_marks(ids: Iterable[UUID | str]) -> defaultdict[str, Marked]:
     return found
 
 
-def _was_added() -> Q:
-    return Q(pk__in=Mark.objects.filter(deed=Deed.ADDED).values("decision"))
-
-
-def _in_order(found: QuerySet[Decision], batch: int) -> Iterator[str]:
-    rest = found = found.order_by("pk")
-    while ids := [pk for (pk,) in plain_rows(rest[:batch], ["id"])]:
-        yield from ids
+def _in_batches(rows: QuerySet[Any], column: str, batch: int) -> Iterator[list[str]]:
+    rest = rows = rows.order_by(column)
+    while ids := _column(rest[:batch], column):
+        yield ids
         if len(ids) < batch:
             return
-        rest = found.filter(pk__gt=ids[-1])
+        rest = rows.filter(**{f"{column}__gt": ids[-1]})
+
+
+def _column(rows: QuerySet[Any], column: str) -> list[str]:
+    with ExitStack() as stack:
+        if connection.vendor == "postgresql":  # It would spend a second compiling the query.
+            stack.enter_context(transaction.atomic(savepoint=False))
+            stack.enter_context(connection.cursor()).execute("SET LOCAL jit = off")
+        return [value for (value,) in plain_rows(rows, [column])]

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from evalset.among import among
 from evalset.catalogue.models import Bookmark, Footing, Label, Listing
-from evalset.evidence import Present
+from evalset.evidence import Present, altered_versions
 from evalset.loading import load_cases
 from evalset.models import Amendment, Mark
 from evalset.standing import ids_of, load_marks, standing_cases
@@ -24,7 +24,7 @@ from reviewer.ledger.rows import plain_rows
 from reviewer.review.events import PASSAGE_MATCHED
 from reviewer.review.models import Checkpoint, Decision, RiskRaise, Undo, Verdict
 from spans import bulk
-from spans.models import Comparison, Document, Version
+from spans.models import Comparison, Document
 from spans.timeline import load_timelines
 
 BATCH = 2000
@@ -72,9 +72,8 @@ def recatalogue(answer_ids: Collection[UUID]) -> None:
 
 def library_changes() -> dict[str, str]:
     """For each document whose evidence might be stale, a note that changes whenever that might."""
-    is_ahead, is_void = Q(effective_from__gt=timezone.now()), Q(voiding__isnull=False)
-    altered = Q(number__gt=1) | is_ahead | is_void | Q(document__withdrawn_at__isnull=False)
-    by_document = Version.objects.filter(altered).values_list("document__key")
+    by_document = altered_versions().values_list("document__key")
+    is_ahead = Q(effective_from__gt=timezone.now())
     counts = Count("pk"), Count("voiding"), Count("document__withdrawn_at")
     rows = by_document.annotate(*counts, ahead=Count("pk", filter=is_ahead))
     compared = dict(Comparison.objects.values_list("new__document__key").annotate(Count("pk")))
