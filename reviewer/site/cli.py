@@ -29,6 +29,8 @@ COMMANDS = [
     "ingest",
     "import",
     "export",
+    "snapshot",
+    "eval",
     "verify",
     "backup",
     "restore",

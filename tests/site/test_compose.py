@@ -1,6 +1,7 @@
 """The containers' commands, as processes. They are slow to start, so one test tells the story."""
 
 import json
+import re
 import shutil
 import socket
 
@@ -14,6 +15,9 @@ from tests.site.compose import Stack, read_compose
 
 SECRETS = {"POSTGRES_PASSWORD": "MARKED-password", "CLAIMDESK_SECRET_KEY": "MARKED-key" * 6}
 METRICS_TOKEN = "MARKED-metrics-token"
+ADD_ADA = """from django.core.management import call_command
+call_command("user", "add", "Ada", "--role", "lead")
+call_command("token", "Ada")"""
 
 
 def test_no_secret_has_a_default_and_only_the_balancer_publishes_a_port():
@@ -55,9 +59,8 @@ def test_the_stack_serves_counts_logs_discreetly_and_says_what_is_down(tmp_path)
         assert "The database is ready" in migrate.log.read_text().splitlines()[-1]
 
         web, worker, scheduler = (stack.start(name) for name in ("web", "worker", "scheduler"))
-        claimdesk = stack.container("web")
-        link = claimdesk.last_line("user", "add", "Ada", "--role", "lead").split(":8000")[1]
-        token = claimdesk.last_line("token", "Ada")
+        printed = stack.container("web").run("shell", "--command", ADD_ADA).stdout
+        link, token = re.search(r"/account/link/\S+", printed)[0], printed.split()[-1]
         wait_until(lambda: servers.is_listening(web.port), 60)
         await_readiness(web, 200, "ready", down=set())
         assert stack.is_healthy("web")
