@@ -22,7 +22,7 @@ class Command(BaseCommand):
     help = "Write evaluation cases: those of a filter, or a snapshot."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--format", choices=EXPORTERS, help="by default jsonl, or by suffix")
+        parser.add_argument("--format", choices=EXPORTERS, help="by default, by suffix, or jsonl")
         parser.add_argument("--output", type=Path, metavar="FILE", help="by default, stdout")
         parser.add_argument("--snapshot", metavar="NAME")
         add_filters(parser)
