@@ -1,8 +1,7 @@
 """What surrounds the rows of a workbook."""
 
 from collections.abc import Collection
-
-from openpyxl.utils import get_column_letter
+from string import ascii_uppercase
 
 TEXT, HEADING = 1, 2  # Positions in `cellXfs`.
 
@@ -53,7 +52,7 @@ def sheet_start(columns: Collection[str]) -> str:
 
 
 def sheet_end(columns: Collection[str]) -> str:
-    return f'</sheetData><autoFilter ref="A1:{get_column_letter(len(columns))}1"/></worksheet>'
+    return f'</sheetData><autoFilter ref="A1:{ascii_uppercase[len(columns) - 1]}1"/></worksheet>'
 
 
 def around(sheets: int) -> dict[str, str]:

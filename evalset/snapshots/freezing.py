@@ -21,7 +21,10 @@ from evalset.snapshots.audit import SNAPSHOT_FROZEN
 from evalset.snapshots.models import FrozenCase, Snapshot
 from reviewer.accounts.actors import Actor, Permission, require
 from reviewer.accounts.models import Person
+from reviewer.answers.audiences import freeze_readerships
 from reviewer.ledger import chain
+from reviewer.ledger.audit import TEXT_PURGED
+from reviewer.ledger.models import Event, Head
 from reviewer.ledger.verification import _one_moment
 from reviewer.refusals import Conflict, Invalid
 from spans import bulk
@@ -50,15 +53,19 @@ def freeze(*, actor: Actor, name: str, wanted: CaseFilter) -> Snapshot:
     snapshot = Snapshot(name=name, person=person, at=timezone.now())
     with TemporaryFile(dir=settings.DATA) as spool:
         with _one_moment():
+            read_at = Head.objects.get(pk=1).number
             snapshot.size, snapshot.hash = _fill(spool, exportable_cases(found))
         if not snapshot.size:
             raise Invalid("There is nothing to freeze: no case matches, or all that do are stale.")
         with transaction.atomic():
+            freeze_readerships()  # So that a purge on request comes wholly before or after.
             try:
                 snapshot.save(force_insert=True)
             except IntegrityError:
                 raise Conflict(_TAKEN) from None
             chain.record_stream(actor, SNAPSHOT_FROZEN, snapshot.id, _store(snapshot, spool))
+            if Event.objects.filter(action=TEXT_PURGED.name, number__gt=read_at).exists():
+                raise Conflict("Something was purged while the cases were being read. Try again.")
     return snapshot
 
 

@@ -37,6 +37,7 @@ MEASURED = f"from reviewer.site.cli import main; main(); print(open('{STATUS}').
 def run(options):
     lead = fill(Writer(seed=1))
     cases = list(frozen_cases(lead.actor, freeze(actor=lead.actor, name="v1", wanted=CaseFilter())))
+    fetching(lead.api, "/api/v1/snapshots")()  # A first request imports every page.
     print(f"{len(cases):,} cases. Seconds (of which this process's CPU):")
     for name, exporter in EXPORTERS.items():
         writer = timed(lambda write=exporter.write: deque(write(cases), maxlen=0))

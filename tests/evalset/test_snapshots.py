@@ -10,6 +10,7 @@ from evalset.snapshots.models import FrozenCase, Snapshot
 from reviewer.ledger import triggers
 from reviewer.ledger.verification import Altered, verify
 from reviewer.refusals import Conflict
+from reviewer.retention.answers import purge_answer
 from tests import workspace
 from tests.answers.helpers import (
     BONUS_RULE,
@@ -54,7 +55,7 @@ def test_the_hash_is_of_the_export_and_the_ledger_covers_every_case(helpdesk, le
     with CaptureQueriesContext(connection) as queries:
         snapshot = freezing.freeze(actor=lead.actor, name="Before 13", wanted=CaseFilter())
     statements = [query["sql"] or "" for query in queries]  # A COPY has none.
-    locked = next(at for at, sql in enumerate(statements) if "ledger_head" in sql)
+    locked = [at for at, sql in enumerate(statements) if 'FROM "ledger_head"' in sql][-1]
     assert not any("evalset_" in sql for sql in statements[locked:])
 
     response = lead.get("/cases/export", snapshot="Before 13")
@@ -83,6 +84,20 @@ def test_freezing_reads_one_moment_and_holds_up_no_reviewer(helpdesk, lead, monk
     monkeypatch.setattr(freezing, "exportable_cases", undoing_meanwhile)
     frozen = freeze(lead, "v1")
     assert (frozen["cases"], frozen["since"]["retracted"]) == (3, 1)
+    verify()
+
+
+def test_freezing_cannot_bring_back_what_was_purged_meanwhile(helpdesk, lead, monkeypatch):
+    def purging_afterwards(found):
+        (case,) = read(found)
+        yield case
+        purge_answer(actor=lead.actor, answer_id=case.answer_id, reason="Asked to.")
+
+    reject(lead, helpdesk, 1)
+    read = freezing.exportable_cases
+    monkeypatch.setattr(freezing, "exportable_cases", purging_afterwards)
+    assert "purged" in refusal(409, lead.post("/snapshots", {"name": "v1"}))
+    assert not FrozenCase.objects.exists()
     verify()
 
 
