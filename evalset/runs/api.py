@@ -22,7 +22,7 @@ from evalset.runs.reading import access_result, access_run, show
 from evalset.runs.reports import ResultFilter, RunTerms, report_on
 from evalset.runs.settling import SettlementIn, settle
 from evalset.runs.starting import RunIn, run_answers
-from evalset.snapshots.reading import visible_frozen
+from evalset.snapshots.reading import extent_of
 from reviewer.accounts.actors import Actor, TokenRequest, as_person
 from reviewer.refusals import Invalid
 from reviewer.schemas import Name, refuse_unknown
@@ -140,4 +140,4 @@ def resume_run(request: TokenRequest, run_id: UUID) -> Status[RunReportOut]:
 def _report(actor: Actor, run_id: UUID, terms: RunTerms | None = None) -> RunReportOut:
     run = access_run(actor, run_id)
     report = report_on(actor, run, terms or RunTerms())
-    return report_out(report, visible_frozen(actor, run.snapshot).count())
+    return report_out(report, extent_of(actor, run.snapshot))

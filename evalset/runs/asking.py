@@ -22,7 +22,7 @@ from reviewer.refusals import Conflict, Refusal
 from spans import bulk
 
 SECONDS_TO_A_BATCH = 2
-STOPPED = "It was stopped by hand."
+STOPPED = "Someone told it to."
 
 
 @transaction.atomic

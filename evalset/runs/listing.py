@@ -7,8 +7,8 @@ from django.db.models import Count
 
 from evalset.runs.judging.verdicts import Outcome
 from evalset.runs.models import Run
-from evalset.runs.reading import outcome_now, visible_results, visible_runs, visible_snapshots
-from evalset.snapshots.reading import visible_frozen
+from evalset.runs.reading import outcome_now, visible_results, visible_runs
+from evalset.snapshots.reading import extent_of, visible_snapshots
 from reviewer.accounts.actors import Actor
 from reviewer.paging import Page, paginate
 from reviewer.schemas import Input, Name
@@ -38,8 +38,8 @@ def count_outcomes(actor: Actor, run: Run) -> dict[Outcome, int]:
 
 
 def progress_of(actor: Actor, run: Run) -> Progress:
-    done = visible_results(actor).filter(run=run).count()
-    return Progress(done, visible_frozen(actor, run.snapshot).count())
+    done, extent = visible_results(actor).filter(run=run).count(), extent_of(actor, run.snapshot)
+    return Progress(done, extent.cases + extent.purged)
 
 
 def snapshot_names(actor: Actor) -> list[str]:

@@ -12,6 +12,7 @@ from evalset.runs.models import Run
 from evalset.runs.reading import Shown
 from evalset.runs.replies import NewAnswer
 from evalset.runs.reports import Change, ExitStatus, Report, Row
+from evalset.snapshots.reading import Extent
 
 
 class EvalRunOut(BaseModel):
@@ -40,6 +41,7 @@ class RunReportOut(EvalRunOut):
 
     exit_status: ExitStatus
     cases: int
+    has_hidden_cases: bool  # The verdict leaves out those that one's groups may not see.
     judged: int
     outcomes: dict[Outcome, int]
     baseline: UUID | None
@@ -92,11 +94,12 @@ def run_out(run: Run) -> EvalRunOut:
     )
 
 
-def report_out(report: Report, cases: int) -> RunReportOut:
+def report_out(report: Report, extent: Extent) -> RunReportOut:
     return RunReportOut(
         **run_out(report.run).model_dump(),
         exit_status=report.exit_status,
-        cases=cases,
+        cases=extent.cases + extent.purged,
+        has_hidden_cases=extent.has_hidden,
         judged=len(report.rows),
         outcomes=report.outcomes,
         baseline=report.baseline.id if report.baseline else None,

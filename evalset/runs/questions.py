@@ -39,8 +39,7 @@ class Trial(NamedTuple):
 
 
 def load_trials(frozen: QuerySet[FrozenCase]) -> list[Trial]:
-    """Without the cases that were purged."""
-    rows = frozen.exclude(content="").order_by("case_id").values_list("pk", "content")
+    rows = frozen.order_by("case_id").values_list("pk", "content")
     return [Trial(pk, thaw(content)) for pk, content in rows.iterator()]
 
 

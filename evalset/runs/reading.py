@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models import OuterRef, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
-from evalset.cases import BATCH, Case
+from evalset.cases import Case
 from evalset.runs.judging.verdicts import Outcome, Why
 from evalset.runs.models import Result, Run, Settlement
 from evalset.runs.replies import Kept, NewAnswer
-from evalset.snapshots.models import FrozenCase, Snapshot
-from evalset.snapshots.reading import thaw
+from evalset.snapshots.reading import BATCH, thaw, visible_snapshots
 from reviewer.accounts.actors import Actor, readable_documents
 from reviewer.answers.scope import Scope, answers_for_results
 from reviewer.refusals import NotFound
@@ -50,11 +49,6 @@ class Shown:
     def can_be_settled(self) -> bool:
         """Nobody can wave an answer through the gate."""
         return bool(self.answer and self.result.fingerprint)
-
-
-def visible_snapshots(actor: Actor) -> QuerySet[Snapshot]:
-    cases = FrozenCase.objects.filter(answer__in=answers_for_results(actor, Scope()))
-    return Snapshot.objects.filter(Exists(cases.filter(snapshot=OuterRef("pk"))))
 
 
 def visible_runs(actor: Actor) -> QuerySet[Run]:

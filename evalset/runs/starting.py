@@ -8,13 +8,12 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import StringConstraints
 
-from evalset.cases import BATCH
 from evalset.runs.audit import RUN_JUDGED, RUN_STARTED
 from evalset.runs.judging.verdicts import Why
 from evalset.runs.marking import mark
 from evalset.runs.models import Result, Run, UnusedLine
 from evalset.runs.questions import load_trials, match
-from evalset.snapshots.reading import access_snapshot, visible_frozen
+from evalset.snapshots.reading import BATCH, access_snapshot, visible_frozen
 from reviewer.accounts.actors import Actor, managed_assistants
 from reviewer.accounts.models import Person
 from reviewer.intake.inputs import AnswerIn

@@ -29,6 +29,7 @@ from evalset.runs.reading import (
 from evalset.runs.reports import ResultFilter, RunTerms, report_on
 from evalset.runs.settling import SettlementIn, settle
 from evalset.runs.starting import RunIn, run_answers
+from evalset.snapshots.reading import extent_of
 from reviewer.accounts.actors import SignedInRequest, managed_assistants
 from reviewer.paging import PAGE_SIZE
 from reviewer.refusals import Conflict, Invalid, Refusal
@@ -85,6 +86,7 @@ def run(request: SignedInRequest, run_id: UUID) -> HttpResponse:
         {
             "run": found,
             "report": report,
+            "extent": extent_of(request.user, found.snapshot),
             "rows": list(zip(rows, shown, strict=True)),
             "next_cursor": next_cursor,
             "wanted": wanted,

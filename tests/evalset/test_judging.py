@@ -94,8 +94,8 @@ def test_the_rejected_claim_never_passes_whatever_comes_with_it(claim, beside, i
     assert judge(case, Reply(said)).why.outcome == Outcome.REPEATED
 
 
-def examples(name):
-    for block in (Path(__file__).parent / "judging" / name).read_text().split("\n\n")[1:]:
+def examples():
+    for block in Path(__file__).with_name("labelled_answers.txt").read_text().split("\n\n")[1:]:
         reason, question, claim, correction, quote, *answers = block.splitlines()
         evidence = [] if quote == "-" else [RULE._replace(quote=quote)]
         case = Expectation(
@@ -111,13 +111,12 @@ def examples(name):
             yield line, judge(case, says(line[2:], *evidence)).why
 
 
-@pytest.mark.parametrize(("name", "most_unsure"), [("tuning.txt", 0.45)])
-def test_on_labelled_answers_it_passes_no_wrong_one(name, most_unsure):
+def test_on_labelled_answers_it_passes_no_wrong_one():
     """Run with -s for the figures."""
     counts = Counter()
-    for line, why in examples(name):
+    for line, why in examples():
         said = {Outcome.PASSED: "passed", Outcome.UNSURE: "unsure"}.get(why.outcome, "failed")
         counts["good" if line[0] == "+" else "bad", said] += 1
-    print(name, sorted(counts.items()))
+    print(sorted(counts.items()))
     assert counts["bad", "passed"] == counts["good", "failed"] == 0
-    assert counts["good", "unsure"] + counts["bad", "unsure"] <= most_unsure * counts.total()
+    assert counts["good", "unsure"] + counts["bad", "unsure"] <= 0.4 * counts.total()

@@ -220,6 +220,7 @@ def test_groups_limit_results_counts_and_text(cases, lead, reviewer, stranger, h
     assert outcomes(chief, blind)[hidden] == "unanswered"
 
     assert (run["cases"], lead.get(f"/runs/{run['id']}").json()["cases"]) == (3, 2)
+    assert (run["has_hidden_cases"], blind["has_hidden_cases"]) == (False, True)
     assert sum(lead.get(f"/runs/{run['id']}").json()["outcomes"].values()) == 2
     assert "no answer" not in lead.pages.get(f"/runs/{run['id']}/counts/").text
     expect(409, settle(lead, run, cases[1]))
@@ -324,7 +325,7 @@ def test_pages_are_paged_at_a_constant_cost(cases, helpdesk, lead, monkeypatch):
     assert len(results(lead, large, outcome="passed")) == 1
 
 
-def test_the_command_has_a_status_for_each_end(cases, tmp_path):
+def test_the_command_has_a_status_for_each_end(cases, tmp_path, capsys):
     file, xml, out = tmp_path / "new.jsonl", tmp_path / "reports" / "junit.xml", StringIO()
 
     def evaluate(lines, *options):
@@ -344,6 +345,9 @@ def test_the_command_has_a_status_for_each_end(cases, tmp_path):
     assert "line 2: Not JSON" in out.getvalue()
     assert evaluate([GOOD_FLY, VAGUE_DUE]) == 3
     assert evaluate([GOOD_FLY, VAGUE_DUE], "--allow-unsure") == 0
+    call_command("eval", "v1", "--ask", "--allow-unsure", stdout=out)
+    call_command("eval", "v1", "--questions")
+    assert [json.loads(x)["question"] for x in capsys.readouterr().out.splitlines()] == [FLY, DUE]
     made = Run.objects.count()
     for option in ("--baseline=nil", "--format=nil", "--assistant=nil"):
         assert evaluate([GOOD_FLY], option) == 2

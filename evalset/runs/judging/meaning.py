@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import combinations
 
+from evalset.runs.judging.roles import is_mirrored, is_name, is_reordered
 from evalset.runs.judging.verdicts import Expectation, Why
 from evalset.runs.judging.wording import Wording, doubts, wording
 from reviewer.review.models import Reason
 from reviewer.support.comparison import WORTH_SHOWING
 from reviewer.support.english.figures import Figure
-from reviewer.support.english.phrases import among, beyond, pattern, senses_of, share
+from reviewer.support.english.phrases import among, beyond, not_repeated, pattern, senses_of, share
 from reviewer.support.english.qualifiers import CONTRAST
-from reviewer.support.english.vocabulary import PARTIES
 from reviewer.support.english.words import Word
 
 ON_TOPIC = 0.5  # Shares of a statement's subject matter.
 MOST = 0.7
 
 _REVERSING = {"negation", "modality", "party"}
+_PERSON = pattern("you|we|i|they|he|she")
 _GOES_ON = pattern("however|but|otherwise|actually|instead|in practice|^(?:this|that|it)")
 
 
@@ -106,7 +106,7 @@ class Mistake:
         if self.is_in_the_words and not self._departs(said, self.wrong, towards=self.right):
             return False
         if any(said.is_same(x) for each in self.sources for x in (each, *each.sentences)):
-            found = doubts(self.right, said)
+            found = None if said.opposes(self.right) else doubts(self.right, said)
             return found is not None and not found & {*_REVERSING, "figure", "addition"}
         return not among(self.wrong_words, said.senses) and self._restates_right(said)
 
@@ -114,27 +114,37 @@ class Mistake:
         right = self.right
         if (said.denials, said.pivots, said.signs) != (right.denials, right.pivots, right.signs):
             return False
-        if right.lacks(said.figures) or _is_reordered(said, right) or self._is_reworded(said):
+        if said.opposes(right) or said.redirects(right):
             return False
-        if any(x.bound and not _bound_of(x, said) for x in right.figures):
+        if right.lacks(said.figures) or is_reordered(said, right) or self._is_reworded(said):
+            return False
+        if _terms(said) != _terms(right):
             return False
         there, back = doubts(said, right), doubts(right, said)
-        return there is not None and back is not None and not (there | back) - {"addition"}
+        if there is None or back is None or (there | back) - {"addition"}:
+            return False
+        return not is_mirrored(said, right)
 
     def _is_reworded(self, said: Wording) -> bool:
         """Beyond synonyms, and words that the question or evidence of one rule alone supplies."""
-        dropped = _weighty(beyond(self.right.content, said.senses))
-        added = _weighty(beyond(said.content, self.right.senses))
-        if any(self.right.lacks(x.figures) or x.phrase.has(CONTRAST) for x in self.sources):
-            return bool(added or beyond(dropped, self.question.senses))
-        if beyond(added, senses_of(each.phrase for each in (self.question, *self.sources))):
-            return True
+        # A word that both have is spoken for, and cannot be the synonym of another.
+        own = not_repeated(said.subject, self.right.phrase.words)
+        its = not_repeated(self.right.subject, said.phrase.words)
+        dropped, added = beyond(its, senses_of(own)), beyond(own, senses_of(its))
+        if not dropped:
+            is_one_rule = not any(
+                self.right.lacks(x.figures) or x.phrase.has(CONTRAST) for x in self.sources
+            )
+            given = (self.question, *self.sources) if is_one_rule else ()
+            return bool(beyond(added, senses_of(each.phrase for each in given)))
+        if said.phrase.has(_PERSON) and not self.right.phrase.has(_PERSON):
+            return True  # "You" may have taken another party's place.
+        if not added:
+            return len(dropped) > 1 or not among(dropped, self.question.senses)
         # Where only a figure was wrong, one word may give way to the question's.
-        supplied = among(beyond(said.content, self.right.senses), self.question.senses)
-        may_swap = self.wrong_figures and len(supplied) == 1 and added in ([], supplied)
-        if may_swap and len(dropped) == 1 and not _is_name(dropped[0]):
-            return False
-        return bool(dropped and (added or beyond(dropped, self.question.senses)))
+        is_swap = len(dropped) == len(added) == 1 and among(added, self.question.senses)
+        is_asked = among(dropped, self.question.senses)
+        return not (is_swap and self.wrong_figures) or bool(is_asked) or is_name(dropped[0])
 
     def is_contradicted_by(self, said: Wording) -> bool:
         """It is the right statement, but for a figure or a denial."""
@@ -161,10 +171,6 @@ def _nearness(said: Wording, other: Wording) -> float:
     return max(said.covers(other), other.covers(said))
 
 
-def _is_name(word: Word) -> bool:
-    return word.form in PARTIES or (word.is_capitalised and word.start > 0)
-
-
 def _weighty(words: list[Word]) -> list[Word]:
     return [word for word in words if word.weight == 1]
 
@@ -173,20 +179,6 @@ def _has_same_figures(one: Wording, other: Wording) -> bool:
     return not (one.lacks(other.figures) or other.lacks(one.figures))
 
 
-def _bound_of(figure: Figure, said: Wording) -> bool:
-    return any(own.bound for own in said.figures if own.is_given_by(figure))
-
-
-def _is_reordered(said: Wording, right: Wording) -> bool:
-    """Two parties, names or like figures that change places may have changed roles."""
-
-    def order(text: Wording) -> list[tuple[str, object]]:
-        named = filter(_is_name, text.content)
-        figures = ((f"in {x.unit}", x.values) for x in text.figures)
-        return list(dict.fromkeys([*(("who", x.stem) for x in named), *figures]))
-
-    places = {each: at for at, each in enumerate(order(said))}
-    shared = [each for each in order(right) if each in places]
-    pairs = [(a, b) for a, b in combinations(shared, 2) if a[0] == b[0]]
-    is_turned = ("by" in said.tokens) != ("by" in right.tokens)
-    return any(is_turned or places[a] > places[b] for a, b in pairs)
+def _terms(said: Wording) -> set[tuple[str, str]]:
+    """Whether each figure is a most, a least or exact."""
+    return {(figure.unit, figure.bound) for figure in said.figures}

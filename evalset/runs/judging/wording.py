@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import product
 
 from reviewer.support.checking import compare
 from reviewer.support.checks import find_doubts
 from reviewer.support.english.figures import Figure, read_figures
 from reviewer.support.english.phrases import Phrase, beyond, pattern, share
 from reviewer.support.english.qualifiers import HEDGE, qualifiers
-from reviewer.support.english.vocabulary import Senses
+from reviewer.support.english.vocabulary import OPPOSITES, Senses, stem, stems
 from reviewer.support.english.words import Word
 from reviewer.support.result import Passage
 from spans.quotes import fold
@@ -21,6 +22,9 @@ LEAST_DOUBT = 0.25
 # Every word, number and sign, such as < or a minus. Only punctuation is passed over.
 _TOKEN = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,:/]\d+)*|\w+|[^\w\s.,;:!?'\"()*`。、-]")
 _MAY_BREAK = re.compile(r"[.!?]\S*\s+\S|[。！？].")
+_UNDOING = re.compile("^(?:un|in|im|il|ir|dis|non)")
+_MODAL = stems("able allow permit entitled need require")
+_PREPOSITION = pattern("to|from|by|for|with|against|on|in|at|of|into|through|between")
 _DENIAL = pattern(
     r"not|no(?! ,)|never|neither|nor|none|nobody|nothing|without"
     r"|non\S*|prohibit\S*|forbid\S*|banned"
@@ -36,6 +40,10 @@ _PIVOTS = [
         "above|over|more|exceed\\S*|longer",
         "below|under|less|fewer|shorter",
         "even|regardless|always|whatever",
+        "only|solely|exclusively",
+        "some|certain|most|many|several|few|usually|generally|normally|sometimes|often",
+        "until|till",
+        "up|off|out",
     )
 ]
 
@@ -115,6 +123,36 @@ class Wording:
         bodies = (each.body.content for each in qualifiers(self.phrase))
         is_hedged = self.phrase.has(HEDGE) and not other.phrase.has(HEDGE)
         return is_hedged or any(beyond(body, other.senses) for body in bodies)
+
+    @cached_property
+    def subject(self) -> list[Word]:
+        """Its content, without the words for "may" and "must" that the checker weighs."""
+        return [word for word in self.content if word.stem not in _MODAL]
+
+    def opposes(self, other: "Wording") -> bool:
+        """It has "open" for the other's "close", or "unpaid" for its "paid"."""
+        own, its = ({word.form for word in each.phrase.words} for each in (self, other))
+        return any(
+            stem(two) in OPPOSITES.get(stem(one), ())
+            or _UNDOING.sub("", one) == two
+            or _UNDOING.sub("", two) == one
+            for one, two in product(own - its, its - own)
+        )
+
+    def redirects(self, other: "Wording") -> bool:
+        """It has "to suppliers" for the other's "from suppliers"."""
+        own, its = self._prepositions, other._prepositions
+        return any(own[word] != its[word] for word in own.keys() & its.keys())
+
+    @cached_property
+    def _prepositions(self) -> dict[str, str]:
+        """By the word that each leads to."""
+        words = self.phrase.words
+        return {
+            following.stem: words[first].form
+            for _, first, stop in self.phrase.matches(_PREPOSITION)
+            for following in self.phrase[stop:].content[:1]
+        }
 
     def covers(self, other: "Wording") -> float:
         """How much of the other's subject it has too, from 0 to 1."""
