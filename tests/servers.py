@@ -19,11 +19,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, seconds=30):
+def wait_until(condition, seconds=30, *, every=0.05):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Still waiting after {seconds} seconds"
-        time.sleep(0.05)
+        time.sleep(every)
     return result
 
 
@@ -47,32 +47,44 @@ def postgres_programs():
     return Path(on_path).parent if on_path else in_debian
 
 
+def postgres_user():
+    return "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+
+
+def _run_postgres(folder, program, *arguments):
+    command = [postgres_programs() / program, "-D", f"{folder}/data", *arguments]
+    subprocess.run(command, user=postgres_user(), cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+
+def make_cluster(folder):
+    if user := postgres_user():
+        shutil.chown(folder, user)
+    options = ["--username=claimdesk", "--auth=trust", "--encoding=UTF8", "--no-sync"]
+    _run_postgres(folder, "initdb", *options)
+
+
 @contextmanager
 def postgres():
     """Yields the address of an empty database, on a server with default settings."""
-    programs, port = postgres_programs(), free_port()
-    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+    port = free_port()
     with tempfile.TemporaryDirectory(prefix="claimdesk-postgres-") as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            command = [programs / program, "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run("initdb", "--username=claimdesk", "--auth=trust", "--encoding=UTF8", "--no-sync")
-        run("pg_ctl", "start", "--log=log", f"--options=-h 127.0.0.1 -p {port} -k {folder}")
+        make_cluster(folder)
+        options = f"--options=-h 127.0.0.1 -p {port} -k {folder}"
+        _run_postgres(folder, "pg_ctl", "start", "--log=log", options)
         try:
             yield f"postgres://claimdesk@127.0.0.1:{port}/postgres"
         finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+            _run_postgres(folder, "pg_ctl", "stop", "--mode=immediate")
+
+
+def redis_command(port):
+    return ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
 
 
 @contextmanager
 def redis(port=None):
     port = port or free_port()
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with running(command, stdout=subprocess.DEVNULL):
+    with running(redis_command(port), stdout=subprocess.DEVNULL):
         wait_until(lambda: is_listening(port))
         yield f"redis://127.0.0.1:{port}/0"
 

@@ -19,8 +19,6 @@ from reviewer.jobs.rounds import SWEEP_SECONDS, do_round
 from reviewer.jobs.tasks import Queue
 from reviewer.refusals import Refusal
 
-# Reviewers come first. Not by more, since a job that holds a lock must get to release it.
-NICENESS = {Queue.URGENT: 5, Queue.UNHURRIED: 10}
 SCHEDULE: list[Callable[[], object]] = [
     partial(pulses.beat, Pulse.Part.SCHEDULER),
     periodic.start_due,
@@ -36,11 +34,13 @@ def schedule() -> None:
         time.sleep(SWEEP_SECONDS)
 
 
-def work(*, concurrency: int, with_schedule: bool) -> None:
+def work(*, concurrency: int, niceness: int, with_schedule: bool) -> None:
     """A Celery worker for each queue, so that urgent jobs always have processes of their own."""
     connection.close()  # It cannot be shared with a fork.
     forking = multiprocessing.get_context("fork")
-    workers = [forking.Process(target=_consume, args=(queue, concurrency)) for queue in Queue]
+    workers = [
+        forking.Process(target=_consume, args=(queue, concurrency, niceness)) for queue in Queue
+    ]
     for worker in workers:
         worker.start()
     _exit_when_told()
@@ -56,9 +56,9 @@ def work(*, concurrency: int, with_schedule: bool) -> None:
             worker.join()
 
 
-def _consume(queue: Queue, concurrency: int) -> None:
+def _consume(queue: Queue, concurrency: int, niceness: int) -> None:
     set_pdeathsig("SIGKILL")  # No orphan goes on working unseen.
-    os.nice(NICENESS[queue])
+    os.nice(niceness if queue is Queue.URGENT else 2 * niceness)
     options = [f"--queues={queue}", f"--hostname={queue}@%h", f"--concurrency={concurrency}"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     current_app.worker_main(["--quiet", "worker", *options, *alone, "--loglevel=WARNING"])

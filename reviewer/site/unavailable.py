@@ -1,5 +1,6 @@
 """What a request is told when the database is away or the disk is full: 503, and what was saved."""
 
+import logging
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -19,6 +20,12 @@ RETRY_AFTER_SECONDS = 5
 CAUSES = {Outage.DATABASE: "The database is unavailable", Outage.DISK: "The server's disk is full"}
 SECRET_FIELDS = ("password", "code", "secret")
 
+logger = logging.getLogger(__name__)
+# An outage takes one line for each request, not a traceback.
+logging.getLogger("django.request").addFilter(
+    lambda record: not (record.exc_info and outage_behind(record.exc_info[1]))
+)
+
 
 class UnavailableMiddleware:
     """List it before any middleware that uses the database."""
@@ -34,6 +41,7 @@ class UnavailableMiddleware:
             with connection.execute_wrapper(writes):
                 response = self.get_response(request)
         if outage := getattr(request, "outage", None):
+            logger.warning(CAUSES[outage])
             response = _present(request, _describe(request, outage, writes))
             response["Retry-After"] = RETRY_AFTER_SECONDS
             patch_cache_control(response, no_store=True)

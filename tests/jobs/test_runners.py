@@ -1,21 +1,27 @@
+import os
 import shutil
 import socket
 import subprocess
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
-from django.db import InterfaceError, connection
+from celery import Celery
+from django.db import InterfaceError, connection, transaction
+from django.test import Client
 from django.utils import timezone
+from redis import Redis
 
-from reviewer.jobs import embedded, outbox
+from reviewer.jobs import embedded, outbox, pulses, tasks
 from reviewer.jobs.models import Job
 from reviewer.review import assessing
 from reviewer.review.auditing import verifying
 from reviewer.site.demo import SAMPLE
 from spans.models import Version
 from tests import servers, workspace
+from tests.faults.crashes.machine import children_of
 from tests.jobs import work
 from tests.needs import need
 from tests.servers import wait_until
@@ -86,6 +92,41 @@ def test_runners_that_race_do_each_job_once():
     assert sorted(work.done) == words
 
 
+def test_the_embedded_runner_starts_periodic_work_and_says_that_it_runs(settings, monkeypatch):
+    monkeypatch.setattr(pulses, "_next_at", {})
+    settings.PERIODIC_JOBS = {"tests.jobs.work.tick": 3600}
+    with embedded_worker():
+        wait_until(lambda: work.done)
+    assert (work.done, pulses.running()) == (["tick"], {"worker": True})
+
+
+def test_unhurried_work_rests_only_after_a_request_and_never_in_a_transaction(monkeypatch):
+    rests = []
+    monkeypatch.setattr(time, "sleep", rests.append)
+    with connection.execute_wrapper(embedded.GivingWay()):
+        Job.objects.count()
+        with transaction.atomic():
+            Client().get("/healthz")
+            Job.objects.count()
+        assert rests == []
+        Job.objects.count()
+        Job.objects.count()
+    assert len(rests) == 1
+
+
+def test_a_backlog_neither_fills_redis_nor_holds_up_urgent_work():
+    need(shutil.which("redis-server"), "redis-server is not installed")
+    backlog = [outbox.enqueue(assessing.assess_answers).pk for _ in range(2 * tasks.MOST_MESSAGES)]
+    outbox.enqueue(work.note, word="urgent")
+    with servers.redis() as url, Celery(broker=url), Redis.from_url(url) as redis:
+        for _ in range(5):
+            tasks.sweep()
+        assert redis.llen("unhurried") == tasks.MOST_MESSAGES
+        assert redis.llen("urgent")
+        tasks.run_next("urgent")
+    assert (work.done, outbox.due_job_ids()) == (["urgent"], backlog)
+
+
 def test_celery_delivers_every_job_although_redis_comes_and_goes(tmp_path, lead):
     need(shutil.which("redis-server"), "redis-server is not installed")
     port = servers.free_port()
@@ -93,7 +134,7 @@ def test_celery_delivers_every_job_although_redis_comes_and_goes(tmp_path, lead)
     pdf = workspace.document(
         "pdf", (SAMPLE / "travel.pdf").read_bytes(), suffix=".pdf", indexed=False
     )
-    Job.objects.update(attempts=1, is_running=True, due_at=timezone.now() + outbox.TIME_TO_FINISH)
+    Job.objects.update(attempts=1, is_running=True, due_at=timezone.now())  # Its worker died.
 
     with claimdesk.serving() as server:
         with socket.create_server(("127.0.0.1", port)):
@@ -101,9 +142,11 @@ def test_celery_delivers_every_job_although_redis_comes_and_goes(tmp_path, lead)
         assert server.upload(lead.token, "down", "Redis is down.").status == 202
         assert not server.has_read(lead.token, "down")
 
-        with claimdesk.start("worker", stdout=subprocess.DEVNULL, stderr=None):
+        with claimdesk.start("worker", stdout=subprocess.DEVNULL, stderr=None) as worker:
             with servers.redis(port):
                 wait_until(lambda: not Job.objects.exists(), 60)
+            queues = [os.getpriority(os.PRIO_PROCESS, pid) for pid in children_of(worker.pid)]
+            assert sorted(queues) == [min(os.nice(0) + more, 19) for more in (4, 8)]
             assert server.upload(lead.token, "gone", "Redis has gone.").status == 202
             with servers.redis(port):
                 assert server.upload(lead.token, "back", "Redis is back.").status == 202
