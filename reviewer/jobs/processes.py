@@ -59,6 +59,7 @@ def work(*, concurrency: int, niceness: int, with_schedule: bool) -> None:
 def _consume(queue: Queue, concurrency: int, niceness: int) -> None:
     set_pdeathsig("SIGKILL")  # No orphan goes on working unseen.
     os.nice(niceness if queue is Queue.URGENT else 2 * niceness)
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's, which load every page.
     options = [f"--queues={queue}", f"--hostname={queue}@%h", f"--concurrency={concurrency}"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     current_app.worker_main(["--quiet", "worker", *options, *alone, "--loglevel=WARNING"])

@@ -169,6 +169,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
     "socket_connect_timeout": 1,
     "socket_timeout": 2,
     "max_retries": 0,
+    "socket_keepalive": True,
+    # The outbox redelivers. With kombu's way, acks that fail stop a worker consuming for good.
+    "ack_emulation": False,
 }
 
 # Dotted names of functions, each with the seconds between its runs. See `reviewer.jobs.periodic`.

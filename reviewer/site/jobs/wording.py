@@ -6,11 +6,13 @@ from reviewer.jobs.outages import Outage
 from reviewer.jobs.outbox import WORKER_STOPPED
 
 TITLES = {
+    "ask_questions": "Ask an evaluation run's questions",
     "assess_answers": "Check whether evidence supports new claims",
     "deliver": "Send webhook notices",
     "follow_document": "Follow a revision to the answers that cite it",
     "follow_if_unread": "Hold answers whose new source is still unread",
     "index_version": "Read a document",
+    "keep_up": "Bring the figures in Insights up to date",
     "match_for_assistant": "Match an assistant's passages to the library",
     "match_sources": "Match sent passages to the library",
     "match_version": "Match sent passages to a new document",
