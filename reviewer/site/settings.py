@@ -188,6 +188,7 @@ UNHURRIED_JOBS = [
     "reviewer.telemetry.following.keep_up",
     "reviewer.retention.daily.purge_what_is_due",
     "reviewer.retention.documents.finish_document",
+    "evalset.runs.asking.ask_questions",
 ]
 LLM, LLM_URL = environment.text("CLAIMDESK_LLM"), environment.text("CLAIMDESK_LLM_URL")
 LLM_KEY, LLM_TIMEOUT = environment.text("CLAIMDESK_LLM_KEY"), environment.llm_timeout()
