@@ -127,12 +127,13 @@ def a_working_day(kind, logs):
 
 
 def check_that_every_job_finishes(site, load):
-    def are_done():
+    def owed():
         counts = load.lead.get("/jobs")["counts"]
         assert not counts["failed"]
-        return not (counts["retrying"] or counts["running"] or counts["waiting"])
+        return counts["retrying"] + counts["running"] + counts["waiting"]
 
-    load.wait_until(are_done, every=0.25)
+    while before := owed():  # However long the backlog, for as long as it shrinks.
+        load.wait_until(lambda: owed() < before, every=0.25)
     for import_id in load.imports:
         report = load.lead.get(f"/imports/{import_id}")
         assert (report["status"], sum(report["counts"].values())) == ("finished", IMPORTED_AT_ONCE)
