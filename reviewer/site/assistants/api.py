@@ -22,6 +22,7 @@ class AssistantIn(Terms):
 
 class AssistantOut(AssistantIn):
     id: int
+    retention_days: int | None  # Set under /retention/periods, which asks for confirmation.
 
 
 class AssistantsOut(BaseModel):
