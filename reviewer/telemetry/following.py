@@ -143,8 +143,8 @@ def _follow_regrouping(events: QuerySet[Event]) -> None:
     citing = Citation.objects.filter(document__in=documents).values_list("answer")
     corrected = Answer.objects.filter(corrects__isnull=False).values_list("pk")
     present = AnswerState.objects.filter(pk=OuterRef("answer")).values("audience")
-    answers: QuerySet[Any, Any]
-    for answers in (citing, corrected):
+    suspects: list[QuerySet[Any, Any]] = [citing, corrected]
+    for answers in suspects:
         moved = Observation.objects.filter(answer__in=answers).alias(
             now=F("answer__state__audience")
         )
