@@ -84,13 +84,13 @@ def run(options):
             with staged(options.effort) as stage:
                 for name in names:
                     if name != "install" or size == sizes[-1]:
-                        for figure in MEASUREMENTS[name](stage):
-                            results.add(product, size, figure)
+                        results.take(product, size, MEASUREMENTS[name](stage))
         if options.label_studio and size <= label_studio.LARGEST_SIZE:
-            for figure in label_studio.measure(options, size, names):
-                results.add(LABEL_STUDIO, size, figure)
+            results.take(LABEL_STUDIO, size, label_studio.measure(options, size, names))
     if names:
         print(f"\n{results.tables()}\nAlso in {results.markdown} and {results.json.name}.")
+    if results.failures:
+        raise SystemExit(f"These failed: {'; '.join(results.failures)}")
 
 
 def _grow_to(size):

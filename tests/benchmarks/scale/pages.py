@@ -82,6 +82,7 @@ class Walk:
     def __init__(self, stage):
         self.names, self.on_pages, self.by_api = _names(), stage.pages("lead"), stage.api("lead")
         self.figures, self.links, self.left_out, self.tried = [], [], {}, set()
+        self.times = scaled(TIMES, stage.effort, at_least=1)
 
     def try_route(self, address):
         try:
@@ -103,7 +104,7 @@ class Walk:
         self.left_out.pop(name, None)
         self.tried.add(name)
         watch = self.by_api if path.startswith("/api/") else self.on_pages
-        status, content = _fetch(watch, path)
+        status, content = _fetch(watch, path, self.times)
         median = statistics.median(watch.take(warm_up=len(watch.milliseconds) > 1))
         if status >= 500:
             self.figures.append(Figure(f"{name} (failed)", median, "ms", PAGE_TARGET, "", True))
@@ -115,9 +116,9 @@ class Walk:
             self.left_out[name] = f"status {status}"
 
 
-def _fetch(watch, path):
+def _fetch(watch, path, times):
     status = 200
-    while status == 200 and len(watch.milliseconds) < TIMES and sum(watch.milliseconds) < ENOUGH:
+    while status == 200 and len(watch.milliseconds) < times and sum(watch.milliseconds) < ENOUGH:
         try:
             response, content = watch.send("GET", path)
         except (HTTPException, OSError):

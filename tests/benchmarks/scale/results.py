@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import traceback
 from typing import NamedTuple
 
 from tests.benchmarks.timing import p95
@@ -33,8 +34,18 @@ class Results:
         self.json, self.markdown = folder / "results.json", folder / "results.md"
         rows = json.loads(self.json.read_text()) if self.json.exists() else []
         self.rows = {(row["name"], row["product"], row["size"]): row for row in rows}
+        self.failures = []
 
-    def add(self, product, size, figure):
+    def take(self, product, size, figures):
+        """A measurement that fails is noted, so that the others need not wait for a new filling."""
+        try:
+            for figure in figures:
+                self._add(product, size, figure)
+        except Exception:
+            traceback.print_exc()
+            self.failures.append(f"{product} at {size:,}: {figures.__name__}")
+
+    def _add(self, product, size, figure):
         row = {"product": product, "size": size, **figure._asdict()}
         self.rows[figure.name, product, size] = row
         print(f"  {product:<12} {_cell(row):>22}  {figure.name}  [{figure.note}]", flush=True)
@@ -70,7 +81,8 @@ def _table(rows):
 
 
 def _cell(row):
-    is_missed = row["target"] and _times_better(row, row["target"]) < 1
+    is_ours = row["product"] != LABEL_STUDIO
+    is_missed = is_ours and row["target"] and _times_better(row, row["target"]) < 1
     digits = 0 if row["value"] >= 100 else 1 if row["value"] >= 10 else 2
     return f"{row['value']:,.{digits}f} {row['unit']}{' (missed)' if is_missed else ''}"
 
