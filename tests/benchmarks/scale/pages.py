@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from django.urls import Resolver404, get_resolver, resolve
 
+from evalset.snapshots.reading import visible_snapshots
 from reviewer.accounts.assistants import assistant_named
 from reviewer.accounts.people import find_person
 from reviewer.answers.models import AnswerState, Citation
@@ -178,6 +179,8 @@ def _names():
 
 
 def _names_for(address):
+    if "/snapshots/" in address and (snapshot := visible_snapshots(find_person("lead")).first()):
+        return {"name": snapshot.name}
     if address.endswith("/sign/"):
         unsigned = AnswerState.objects.filter(status=Status.AWAITING_SIGNOFF)
         if first := unsigned.first():
