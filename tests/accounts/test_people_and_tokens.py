@@ -38,7 +38,7 @@ def works(token):
         (
             "lead",
             "READ_ANSWERS REVIEW MANAGE_SOURCES RULE RUN_QUEUE SIGN_OFF AUDIT SEE_RESULTS "
-            "MANAGE_ASSISTANTS ASK",
+            "MANAGE_ASSISTANTS PURGE ASK",
         ),
         ("auditor", "READ_ANSWERS AUDIT"),
         ("admin", "ADMINISTER"),
@@ -129,6 +129,7 @@ def test_an_assistant_starts_enforcing_at_standard_risk_for_everyone():
         "sample_percent": 10,
         "review_hours": None,
         "lifetime_days": None,
+        "retention_days": None,
         "open_to_asking": False,
         "declines": "sometimes",
     }
