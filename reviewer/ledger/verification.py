@@ -22,7 +22,7 @@ BATCH = 5000
 
 # Every cursor is read to its end, and a batch must never be found by scanning a whole table.
 _PLANNING = """
-    SET LOCAL cursor_tuple_fraction = 1; SET LOCAL random_page_cost = 1; SET LOCAL jit = off
+    SET LOCAL cursor_tuple_fraction = 1; SET LOCAL random_page_cost = 1
 """
 
 _SEAL = Subquery(Tombstone.objects.filter(pk=OuterRef("pk")).values("seal"))

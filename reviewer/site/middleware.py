@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.middleware import get_user
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -63,6 +64,7 @@ class SignInMiddleware(MiddlewareMixin):
     ) -> HttpResponse | None:
         if request.path.startswith(API_ROOT) or not getattr(view_func, "login_required", True):
             return None
+        request.user = get_user(request)  # No longer lazy, which slowed each use of it.
         if not request.user.is_authenticated:
             return _detour(request, settings.LOGIN_URL)
         # However someone came in, no page opens until they have given the code that they owe.

@@ -6,7 +6,7 @@ The shortcuts, none of which `verify` can tell from the long way:
 - The clock is set back. Each size runs through the past year again, so the ledger's times do too.
 - Decisions are inserted for many answers at once, with one `restate` and no leases.
 - So are first versions of documents, and search's term counts are made once, at the end.
-- Answers are submitted up to 500 at a time, and their audiences are looked up in one query.
+- Answers are submitted up to 500 at a time.
 - Jobs are dropped, apart from following revisions. So the support checker has seen only one
   answer in a hundred, and those that are about to be reviewed.
 """
@@ -24,12 +24,13 @@ from django.db import connection, connections
 from django.utils import timezone
 
 from evalset.cases import CaseFilter, rejections
+from evalset.catalogue import updating
 from evalset.snapshots.freezing import freeze
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.assistants import add_assistant, assistant_named
 from reviewer.accounts.models import Assistant, Role
 from reviewer.accounts.people import add_person, find_person
-from reviewer.answers.models import AnswerState, Audience, Claim
+from reviewer.answers.models import AnswerState, Claim
 from reviewer.answers.status import Status
 from reviewer.intake.inputs import AnswerIn
 from reviewer.intake.submit import submit_answers
@@ -94,6 +95,7 @@ def catch_up():
         settle()
     with _step("Catching up"):
         following.catch_up()
+        updating.catch_up()
         settle()
 
 
@@ -115,7 +117,7 @@ def _add_lot(lot, *, documents, lots, answers):
     batch = [AnswerIn(**each) for each in writer.past(count, month=12 * lot // lots)]
     sender, luck = assistant_named(SENDERS[lot % len(SENDERS)]), writer.random
     sent_at = timezone.now() - YEAR * (1 - lot / lots) - timedelta(days=1)
-    with _clock_at(sent_at), _audiences_read_at_once():
+    with _clock_at(sent_at):
         receipts = submit_answers(actor=sender, assistant=sender, batch=batch)
         ids = [each.answer.id for each in receipts]
         assess_answers(answer_ids=" ".join(pk.hex for pk in ids if luck.random() < CHECKED))
@@ -124,13 +126,6 @@ def _add_lot(lot, *, documents, lots, answers):
         chosen = [each.answer for each in receipts if luck.random() < REVIEWED]
         past_reviews.review(first, [each.id for each in chosen], luck)
         past_reviews.review(second, [each.id for each in chosen if each.risk == "high"], luck)
-
-
-def _audiences_read_at_once():
-    known, usual = Audience.objects.in_bulk(field_name="key"), Audience.objects.of
-    return patch.object(
-        Audience.objects, "of", lambda x: known.get(Audience.key_for(x)) or usual(x)
-    )
 
 
 def _clock_at(moment):
