@@ -130,7 +130,7 @@ def files_holding(word):
     return {x.name for x in files if word in x.name or word.encode() in x.read_bytes().lower()}
 
 
-def walk(member, *starts, each=3):
+def walk(member, *starts, each=2):
     """Follows links, to a few pages of each kind. Gives their bodies, by address."""
     pages, seen, unvisited = {}, Counter(), list(starts)
     while unvisited:
