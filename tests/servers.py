@@ -65,11 +65,11 @@ def make_cluster(folder):
 
 @contextmanager
 def postgres():
-    """Yields the address of an empty database, on a server with default settings."""
+    """Yields the address of an empty database, on a server that never waits for the disk."""
     port = free_port()
     with tempfile.TemporaryDirectory(prefix="claimdesk-postgres-") as folder:
         make_cluster(folder)
-        options = f"--options=-h 127.0.0.1 -p {port} -k {folder}"
+        options = f"--options=-h 127.0.0.1 -p {port} -k {folder} -c fsync=off"
         _run_postgres(folder, "pg_ctl", "start", "--log=log", options)
         try:
             yield f"postgres://claimdesk@127.0.0.1:{port}/postgres"
