@@ -9,10 +9,11 @@ from django.test import Client, override_settings
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.models import Person
 from reviewer.accounts.people import change_person
+from reviewer.site import schema
 from tests.accounts.provider import running_provider
 from tests.answers.helpers import rolled_back
 from tests.approval.pages import trays, words
-from tests.faults.access.calls import Call, api_operations, routes
+from tests.faults.access.calls import API, Call, api_operations, routes
 from tests.faults.access.table import ANYONE, ASSISTANT, FIRST_ACCOUNT, NO_ONE, PEOPLE, TABLE
 from tests.faults.access.world import SECRET, SECRETS, build
 from tests.jobs.receiver import receiving
@@ -26,18 +27,31 @@ STORE_NOTHING = re.compile(r"^/account/(sign-|code|authenticator)|/(check|previe
 # Every other GET must show an insider something restricted, or walking it would prove nothing.
 SHOW_NO_TEXT = re.compile(
     r"""
-    ^(/api/v1)?/(healthz|openapi|$|start|ask|queue$|telemetry|insights/$|assistants/$)
+    ^(/api/v1)?/(healthz|readyz|metrics|openapi|$|start|ask|queue$|telemetry$|telemetry/checker)
     | ^(/api/v1)?/(account|me|admin|people|invitations|groups|sign-in|webhooks|jobs)
     | /slip/ | /fate/ | /count/ | /assignment | /tokens | /verification | /report | /rows
+    | /counts/ | /extent/ | /drift/ | /snapshots/{snapshot}$ | /periods/ | /retention/assistants/
     """,
     re.VERBOSE,
 )
 # A call whose address names one of these must look, to the outsider, as if it were missing.
-RESTRICTED = re.compile(r"/(pay|slip)(/|$)|/{(staged|import|imported|assistant)}")
+RESTRICTED = re.compile(
+    r"""
+    /(pay|slip|payroll)(/|$|\?)
+    | /{(staged|import|imported|assistant|snapshot|run|baseline|asking|stopped|hold)}
+    | ={(snapshot|earlier|baseline)}
+    """,
+    re.VERBOSE,
+)
+RESTRICTED_IN_A_BODY = re.compile(
+    "'(hr|pay|payroll|private|{(assistant|case|claim_of_asked|retired|hold)})'"
+)
 
 
 @pytest.fixture(scope="module")
 def world(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        assert schema.is_current()  # Lists the migrations before the provider's app is added.
     with (
         receiving() as receiver,
         running_provider(),
@@ -118,12 +132,12 @@ def walk(world, call, member, assistant, own):
 
 
 def names_something_restricted(call, world, names):
-    if "staged" in names and "{staged}" in call.path:
-        return False
-    address = call.path.partition("?")[0]
+    address, path = call.path.partition("?")[0], call.path
+    for name in names.keys() & world.outsiders_own.keys():
+        path = path.replace(f"{{{name}}}", "own")
     hidden = world.answers | world.claims | world.decisions
     ids = {value for name, value in hidden.items() if "public" not in name}
-    return RESTRICTED.search(address) or ids & set(address.format(**world.names | names).split("/"))
+    return RESTRICTED.search(path) or ids & set(address.format(**world.names | names).split("/"))
 
 
 def test_no_route_shows_restricted_text_to_an_outsider_with_every_role(world):
@@ -142,9 +156,9 @@ def test_no_route_shows_restricted_text_to_an_outsider_with_every_role(world):
 
 
 def test_an_outsider_changes_nothing_by_naming_something_restricted_in_a_body(world):
-    outsider, restricted = world.outsider, re.compile("'(hr|pay|payroll|{assistant})'")
+    outsider = world.outsider
     for call in TABLE:
-        if restricted.search(str(call.body)):
+        if RESTRICTED_IN_A_BODY.search(str(call.body)):
             client = outsider.api if call.is_api else outsider.pages
             assert not call.make(world, client, **world.outsiders_own).written, str(call)
 
@@ -167,24 +181,56 @@ def test_a_passage_that_was_offered_but_not_cited_is_left_out_for_an_outsider(wo
 
 
 def test_no_count_includes_what_an_outsider_may_not_see(world):
-    """They may see two answers, each with one claim that is waiting."""
+    """They may see three answers of one claim each. Two are waiting, and one was rejected."""
     outsider = world.outsider
     figures = expect(200, outsider.get("/telemetry"))
-    assert (figures["answers"], figures["claims"], figures["rejected"]) == (2, 2, 0)
-    assert (figures["reasons"], figures["violations"]) == ({}, {})
+    assert (figures["answers"], figures["claims"], figures["rejected"]) == (3, 3, 1)
+    assert (figures["reasons"], figures["violations"]) == ({"condition_omitted": 1}, {})
     assert outsider.pages.get("/queue/count/").text == "2"
     assert trays(outsider) == {"Waiting for you": 2, "New claims": 2}
-    assert not re.search(r"\d", words(outsider.pages.get("/cases/stale/count/")))
-    assert re.search(r"\d", words(world.insider.pages.get("/cases/stale/count/")))
+    assert re.findall(r"\d+", words(outsider.pages.get("/cases/stale/count/"))) == ["1"]
+    counts = expect(200, outsider.get("/cases/counts"))
+    assert counts == {"cases": 1, "positive": 0, "left_out": 0, "stale": 0, "tags": {}}
+    assert expect(200, outsider.get("/snapshots/shared"))["cases"] == 1
+    diff = expect(200, outsider.get("/snapshots/shared/diff", since="shared-before"))
+    assert not any(diff["counts"].values())
+    run = expect(200, outsider.get(f"/runs/{world.outsiders_own['run']}"))
+    assert sum(run["counts"].values()) == 1
+    assert expect(200, outsider.get("/telemetry/claims", measure="answer"))["count"] == 3
     releasable = expect(200, outsider.get("/releasable"))
     assert (releasable["results"], releasable["withheld"]) == ([], 0)
     checker = expect(200, outsider.get("/telemetry/checker", show="false_alarms"))
     assert checker["disagreements"] == []
 
 
+def test_to_an_outsider_a_filter_on_something_restricted_is_one_on_nothing(world):
+    names = world.names
+    for path, name, restricted, missing in [
+        ("/telemetry/claims?measure=passage", "label", names["passage"], "0" * 16),
+        ("/telemetry/claims?measure=passage", "document", names["document"], 10**9),
+        ("/telemetry/claims?measure=answer", "assistant", "zqassistant", "nobody"),
+        ("/cases?", "like", names["case"], names["missing_claim"]),
+        ("/cases/counts?", "tag", "zqtag", "nothing"),
+        ("/cases/counts?", "q", "zqcorrection", "nothing"),
+        ("/cases/counts?", "document", "pay", "nothing"),
+        ("/runs?", "snapshot", "private", "nothing"),
+    ]:
+        for member in (world.outsider, world.insider):
+            one, other = (member.api.get(f"{API}{path}&{name}={x}") for x in (restricted, missing))
+            assert (one.text == other.text) == (member is world.outsider), (path, name)
+
+
+def test_metrics_name_nothing(world, settings):
+    settings.METRICS_TOKEN = "a token"
+    assert world.insider.api.get("/metrics").status_code == 401
+    reply = Client().get("/metrics", headers={"Authorization": "Bearer a token"})
+    assert "claimdesk_" in reply.text and not SECRET.search(reply.text)
+
+
 def test_leaving_a_group_takes_effect_at_once(world):
     insider = world.insider
-    assert SECRET.search(insider.pages.get("/review/").text)
+    results = ("/insights/sources/", "/snapshots/shared/", "/runs/", "/retention/")
+    assert all(SECRET.search(insider.pages.get(path).text) for path in ("/review/", *results))
     change_person(actor=OPERATOR, person=insider.actor, groups=["compliance"])
-    for path in ("/review/", "/answers/", "/queue/", "/cases/", "/library/"):
+    for path in ("/review/", "/answers/", "/queue/", "/cases/", "/library/", *results):
         assert not SECRET.search(insider.pages.get(path).text)

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
+from io import BytesIO
 from typing import NamedTuple
+from zipfile import ZipFile
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
@@ -75,7 +77,7 @@ class Call:
             is_sent_away = _goes_to(responses[0], "/account/sign-in/?next=")
             while _goes_to(responses[-1], "/") and not is_sent_away:
                 responses.append(client.get(responses[-1].url))
-            content = "".join(f"{x.headers}{x.getvalue().decode('latin-1')}" for x in responses)
+            content = "".join(f"{x.headers}{_unpacked(x.getvalue())}" for x in responses)
             events = Event.objects.count() - events
         client.cookies = cookies
         written = writes.tables - {"django_session"}
@@ -96,6 +98,14 @@ class Call:
         return send(path, body, "application/json") if self.is_api else send(path, body)
 
 
+def _unpacked(content):
+    """A workbook is a zip file, in which no word can be found until it is opened."""
+    if content.startswith(b"PK\x03\x04"):
+        with ZipFile(BytesIO(content)) as archive:
+            content = b"".join(map(archive.read, archive.namelist()))
+    return content.decode("latin-1")
+
+
 def _goes_to(response, prefix):
     return response.get("Location", "").startswith(prefix) and response.status_code == 302
 
@@ -106,6 +116,8 @@ def _filled(value, names):
             return value.format(**names)
         case list():
             return [_filled(each, names) for each in value]
+        case (name, str(text)):
+            return name, text.format(**names).encode()
         case dict():
             return {name: _filled(each, names) for name, each in value.items()}
     return value

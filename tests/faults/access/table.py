@@ -4,6 +4,7 @@ Everyone else must be refused. `{names}` are those of the world, where "own" is 
 Each body is valid, so that a complaint about it cannot stand in for a check of permission.
 """
 
+from evalset.exporters import EXPORTERS
 from reviewer.accounts.models import Role
 from tests.approval.pages import PASSWORD, sign_in_again
 from tests.faults.access.calls import API, Call
@@ -30,6 +31,8 @@ ANSWER = {"question": "Why?", "claims": CITING}
 VENDORS_REPLY = {
     "output": [{"type": "message", "content": [{"type": "output_text", "text": "It is so."}]}]
 }
+NEW_ANSWERS = [{"case_id": case, "claims": CITING} for case in ("{amended_case}", "{public_case}")]
+NEW_ANSWERS_FILE = ("new.jsonl", '{{"case_id": "{amended_case}", "text": "It is so."}}')
 TERMS = {"reviewers": "compliance", "groups": ["hr"], "mode": "enforce", "risk": "standard"}
 TERMS_FORM = TERMS | {"sample_percent": 5, "declines": "rarely"}
 
@@ -43,6 +46,8 @@ def call(line, who, /, first=None, refusal=403, **body):
 TABLE = [
     call("GET    /", PEOPLE),
     call("GET    /healthz", ANYONE),
+    call("GET    /readyz", ANYONE),
+    call("GET    /metrics", NO_ONE),  # It has a token of its own.
     call("GET    /api/openapi.json", ANYONE),
     call("GET    /api/", NO_ONE),
     call("GET    /start/", FIRST_ACCOUNT),
@@ -203,21 +208,119 @@ TABLE = [
     call("POST   /api/queue/return-stranded", LEAD),
     call("POST   /api/documents/pay/versions/2/impact/retire", LEAD, all_paused=True),
 
-    # Insights and the evaluation set
+    # Insights
     call("GET    /insights/", LEAD),
+    call("GET    /insights/?download=models", LEAD),
+    call("GET    /insights/sources/", LEAD),
+    call("GET    /insights/sources/?download=documents", LEAD),
+    call("GET    /insights/sources/?download=passages", LEAD),
+    call("GET    /insights/gate/", LEAD),
+    call("GET    /insights/queue/", LEAD),
+    call("GET    /insights/queue/?download=stale", LEAD),
+    call("GET    /insights/reviewers/", LEAD),
     call("GET    /insights/checker/?show=false_alarms", LEAD),
+    call("GET    /insights/claims/", LEAD),
+    call("GET    /insights/claims/?measure=answer&download=1", LEAD),
+    call("GET    /insights/claims/?measure=passage&label={passage}", LEAD),
+    call("GET    /insights/claims/?measure=stale&document={document}", LEAD),
+    call("GET    /api/telemetry", LEAD),
+    call("GET    /api/telemetry/checker", LEAD),
+    call("GET    /api/telemetry/insights", LEAD),
+    call("GET    /api/telemetry/insights?topic=sources", LEAD),
+    call("GET    /api/telemetry/insights?topic=gate", LEAD),
+    call("GET    /api/telemetry/insights?topic=queue&download=stale", LEAD),
+    call("GET    /api/telemetry/claims?measure=passage&label={passage}", LEAD),
+    call("GET    /api/telemetry/claims?measure=queue&download=true", LEAD),
+
+    # Cases
     call("GET    /cases/", LEAD),
-    call("GET    /cases/export/", LEAD),
+    call("GET    /cases/?like={case}", LEAD),
+    call("POST   /cases/", LEAD, cases="{case}", mark="add", tags="new"),
+    call("POST   /cases/add/{claim_of_asked}/", LEAD),
     call("GET    /cases/stale/", LEAD),
     call("GET    /cases/stale/count/", LEAD),
     call("GET    /cases/{case}/", LEAD),
     call("POST   /cases/{case}/", LEAD, seen="{case_seen}", correction="It is less."),
-    call("GET    /api/telemetry", LEAD),
-    call("GET    /api/telemetry/checker", LEAD),
-    call("GET    /api/cases/export", LEAD),
+    call("POST   /cases/{case}/", LEAD, mark="leave_out"),
+    call("GET    /api/cases", LEAD),
+    call("GET    /api/cases?grouped=true&q=bonus&document=pay", LEAD),
+    call("POST   /api/cases", LEAD, claim="{claim_of_asked}"),
+    call("GET    /api/cases/counts", LEAD),
     call("GET    /api/cases/stale", LEAD),
+    call("POST   /api/cases/tags", LEAD, cases=["{public_case}", "{case}"], add=["new"]),
+    call("POST   /api/cases/exclusions", LEAD, cases=["{case}"], left_out=True),
     call("GET    /api/cases/{case}", LEAD),
     call("POST   /api/cases/{case}/amendments", LEAD, seen="{case_seen}", correction="It is less."),
+
+    # Snapshots and exports. The outsider's own snapshots are those with one case open to them.
+    call("GET    /snapshots/", LEAD),
+    call("POST   /snapshots/", LEAD, name="new"),
+    call("GET    /snapshots/{snapshot}/", LEAD),
+    call("GET    /snapshots/{snapshot}/extent/", LEAD),
+    call("GET    /snapshots/{snapshot}/drift/", LEAD),
+    call("GET    /snapshots/{snapshot}/diff/?since={earlier}", LEAD),
+    call("GET    /api/snapshots", LEAD),
+    call("POST   /api/snapshots", LEAD, name="new"),
+    call("POST   /api/snapshots", LEAD, name="new", filter={"document": "pay"}),
+    call("GET    /api/snapshots/{snapshot}", LEAD),
+    call("GET    /api/snapshots/{snapshot}/diff?since={earlier}", LEAD),
+    call("GET    /api/snapshots/shared/diff?since={earlier}", LEAD),
+    call("GET    /api/cases/export?snapshot={snapshot}", LEAD),
+    *(call(f"GET /api/cases/export?format={name}", LEAD) for name in EXPORTERS),
+    *(call(f"GET /cases/export/?format={name}&snapshot={{snapshot}}&partial=true", LEAD)
+      for name in EXPORTERS),
+
+    # Runs. The outsider's own are of a snapshot that they may see part of.
+    call("GET    /runs/", LEAD),
+    call("POST   /runs/", LEAD, snapshot="private", file=NEW_ANSWERS_FILE),
+    call("POST   /runs/", LEAD, snapshot="shared", assistant="payroll", ask=""),
+    call("GET    /runs/{run}/?baseline={baseline}", LEAD),
+    call("GET    /runs/{run}/counts/", LEAD),
+    call("GET    /runs/{run}/junit/?baseline={baseline}", LEAD),
+    call("GET    /runs/{run}/{amended_case}/?baseline={baseline}", LEAD),
+    call("GET    /runs/{shared_run}/{public_case}/?baseline={baseline}", LEAD),
+    call("POST   /runs/{run}/{amended_case}/", LEAD, passed="false"),
+    call("GET    /runs/{asking}/", LEAD),
+    call("POST   /runs/{asking}/stop/", LEAD),
+    call("POST   /runs/{stopped}/resume/", LEAD),
+    call("GET    /api/runs", LEAD),
+    call("GET    /api/runs/questions?snapshot={snapshot}", LEAD),
+    call("POST   /api/runs", LEAD, snapshot="{snapshot}", assistant="{tested}",
+         answers=NEW_ANSWERS),
+    call("POST   /api/runs", LEAD, snapshot="private", assistant="helpdesk", ask=True),
+    call("POST   /api/runs/upload", LEAD, snapshot="private", file=NEW_ANSWERS_FILE),
+    call("GET    /api/runs/{run}?baseline={baseline}", LEAD),
+    call("GET    /api/runs/{run}/junit", LEAD),
+    call("GET    /api/runs/{run}/results?baseline={baseline}", LEAD),
+    call("GET    /api/runs/{baseline}/results", LEAD),
+    call("GET    /api/runs/{run}/results/{amended_case}", LEAD),
+    call("POST   /api/runs/{run}/results/{amended_case}/settlements", LEAD, passed=False),
+    call("POST   /api/runs/{asking}/stop", LEAD),
+    call("POST   /api/runs/{stopped}/resume", LEAD),
+
+    # Retention
+    call("GET    /retention/", AUDITOR),
+    call("GET    /retention/answers/{signed}/", LEAD),
+    call("POST   /retention/answers/{retired}/", LEAD, reason="Asked."),
+    call("POST   /retention/answers/{public}/", LEAD, lift="{hold}", reason="Over."),
+    call("GET    /retention/assistants/{assistant}/", LEAD),
+    call("POST   /retention/assistants/{assistant}/", LEAD, days=30, confirm=""),
+    call("GET    /retention/documents/pay/", LEAD),
+    call("POST   /retention/documents/pay/", LEAD, hold="", reason="A suit."),
+    call("POST   /retention/documents/slip/", LEAD, reason="Asked."),
+    call("GET    /api/retention/periods", AUDITOR),
+    call("GET    /api/retention/periods/payroll?days=1", LEAD),
+    call("PUT    /api/retention/periods/payroll", LEAD, days=30, confirm=True),
+    call("GET    /api/retention/holds", AUDITOR),
+    call("GET    /api/retention/holds?lifted=true", AUDITOR),
+    call("POST   /api/retention/holds", LEAD, answer="{retired}", reason="A suit."),
+    call("POST   /api/retention/holds", LEAD, assistant="payroll", reason="A suit."),
+    call("POST   /api/retention/holds", LEAD, document="pay", reason="A suit."),
+    call("POST   /api/retention/holds/{hold}/lift", LEAD, reason="Over."),
+    call("GET    /api/retention/purged-answers", AUDITOR),
+    call("GET    /api/retention/purged-documents", AUDITOR),
+    call("POST   /api/answers/{retired}/purge", LEAD, reason="Asked."),
+    call("POST   /api/documents/slip/purge", LEAD, reason="Asked."),
 
     # Assistants
     call("GET    /assistants/", LEAD),
@@ -338,6 +441,9 @@ TABLE = [
     call("POST   /webhooks/{webhook}/retry/{delivery}/", ADMIN),
     call("GET    /jobs/", ADMIN),
     call("POST   /jobs/{job}/retry/", ADMIN),
+    call("POST   /jobs/retry/", ADMIN),
+    call("GET    /api/jobs", ADMIN),
+    call("POST   /api/jobs/retry", ADMIN, job="{job}"),
     call("GET    /api/webhooks", ADMIN),
     call("POST   /api/webhooks", ADMIN, url="{receiver}"),
     call("GET    /api/webhooks/{webhook}", ADMIN),

@@ -7,6 +7,8 @@ from uuid import UUID
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from evalset.runs.asking import run_ask, stop_asking
+from evalset.runs.starting import RunIn
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.assistants import change_assistant
 from reviewer.accounts.credentials import issue_link
@@ -16,6 +18,7 @@ from reviewer.jobs import outbox
 from reviewer.jobs.models import Delivery, Job
 from reviewer.library.lifecycle import set_withdrawn
 from reviewer.site.webhooks.actions import add_webhook
+from reviewer.telemetry.models import Passage
 from tests import workspace
 from tests.answers.helpers import span_of
 from tests.approval.pages import give_password, shown_to, sign
@@ -29,6 +32,8 @@ SECRETS = {
     *("key", "title", "text", "revised", "draft", "filename"),
     *("question", "claim", "unknown", "suggestion", "metadata"),
     *("note", "correction", "amendment", "reason"),
+    *("model", "prompt", "assistant", "tag", "exclusion", "snapshot", "label", "reply", "verdict"),
+    *("hold", "lifting", "purge"),
 }
 SECRET = re.compile(f"zq({'|'.join(SECRETS)})")
 
@@ -44,6 +49,8 @@ TOLD = {
     "question": "A bonus zqquestion?",
     "unknowns": ["zqunknown"],
     "metadata": {"a": "zqmetadata"},
+    "model": "zqmodel",
+    "prompt_version": "zqprompt",
 }
 WHY = {"correction": "It is zqcorrection.", "note": "zqnote"}
 INSIDE = ["compliance", "hr"]
@@ -114,10 +121,14 @@ def build(receiver):
     _approval(world, *colleagues)
     _corrections(world, *colleagues)
     _side_doors(world, *colleagues)
+    _retention(world)  # Before the files that wait, since a purge discards them.
     _uploads(world)
     _imports(world)
     _review(world, *colleagues)
+    _cases_and_snapshots(world, *colleagues)
+    _runs(world)
     _administration(world, webhook)
+    _insights(world)
     uploaded = [world.others[name] for name in ("staged", "import", "imported")]
     for name in (*uploaded, world.outsiders_own["staged"]):
         world.files |= {x: x.read_bytes() for x in settings.DATA.rglob(f"{UUID(name)}*")}
@@ -249,6 +260,93 @@ def _review(world, ana, *_):
     insider.lease(skipped)
     assert insider.post(f"/claims/{skipped['id']}/skip").status_code == 204
     world.others["seen"] = insider.lease(leased)["seen"]
+
+
+def _cases_and_snapshots(world, ana, *_):
+    """Two snapshots are wholly restricted, and two have one case that the outsider may read."""
+    insider, case, amended = world.insider, *map(world.decisions.get, ("case", "amended_case"))
+
+    def freeze(name, **wanted):
+        expect(201, insider.post("/snapshots", {"name": name, "filter": wanted}))
+
+    public = world.payroll.submit(question="Within how many days must receipts be submitted?")
+    world.others["public_case"] = ana.reject(public["claims"][0])["id"]
+    freeze("private-before", model="zqmodel")
+    freeze("shared-before")
+    expect(201, insider.post("/cases", {"claim": world.claims["claim_of_signed"]}))
+    expect(200, insider.post("/cases/tags", {"cases": [case, amended], "add": ["zqtag"]}))
+    for left_out in (True, False):
+        exclusion = {"cases": [case], "left_out": left_out, "note": "zqexclusion"}
+        expect(200, insider.post("/cases/exclusions", exclusion))
+    freeze("private", model="zqmodel")
+    freeze("zqsnapshot", tag="zqtag")
+    freeze("shared")
+    world.others |= {"snapshot": "private", "earlier": "private-before", "tested": "payroll"}
+    world.outsiders_own |= {"snapshot": "shared", "earlier": "shared-before", "tested": "helpdesk"}
+
+
+def _runs(world):
+    """Even the case that the outsider may read gets new answers with restricted evidence."""
+    insider, public = world.insider, world.others["public_case"]
+    amended, reply = world.decisions["amended_case"], [claim("A zqreply.", quoting(BONUS, "pay"))]
+    answers = [
+        *({"case_id": case, "claims": reply, "model": "zqmodel"} for case in (amended, public)),
+        {"question": "Another zqquestion?", "claims": reply},
+        {"case_id": amended, "claims": "zqreply"},
+    ]
+
+    def start(snapshot, status=201, **fields):
+        body = {"snapshot": snapshot, "assistant": "payroll", **fields}
+        return expect(status, insider.post("/runs", body))["id"]
+
+    private, shared = (
+        start("private", answers=answers, label="zqlabel"),
+        start("shared", answers=answers),
+    )
+    for run, case in ((private, amended), (shared, public)):
+        verdict = {"passed": True, "note": "zqverdict"}
+        expect(201, insider.post(f"/runs/{run}/results/{case}/settlements", verdict))
+    world.others |= {"run": private, "shared_run": shared}
+    world.others["baseline"] = start("zqsnapshot", answers=answers)
+    world.outsiders_own |= {"run": shared, "baseline": start("shared", 202, ask=True)}
+
+    for name in ("asking", "stopped"):
+        given = RunIn(snapshot="zqsnapshot")
+        world.others[name] = run_ask(actor=insider.actor, given=given, in_background=False).pk
+    stop_asking(actor=insider.actor, run_id=world.others["stopped"])
+
+
+def _retention(world):
+    """Each kind of hold and of purge. The assistant is one that only `hr` reviews."""
+    insider = world.insider
+
+    def hold(**target):
+        return expect(201, insider.post("/retention/holds", {"reason": "zqhold", **target}))["id"]
+
+    sender = workspace.assistant("zqassistant", reviewers="hr", mode="observe")
+    sender.submit(on_travel(), **TOLD)
+    world.others["hold"] = hold(answer=world.answers["signed"])
+    hold(document="zqkey")
+    hold(assistant="zqassistant")
+    lifted = hold(assistant="zqassistant", reason="Another zqhold")
+    expect(200, insider.post(f"/retention/holds/{lifted}/lift", {"reason": "zqlifting"}))
+
+    purged = world.submit("purged", secret())["id"]
+    expect(200, insider.post(f"/answers/{purged}/purge", {"reason": "zqpurge"}))
+    workspace.document("old-zqkey", "# Old zqtitle\n\nIt was zqtext.\n", groups=["hr"])
+    set_withdrawn(actor=OPERATOR, key="old-zqkey", withdrawn=True)
+    expect(202, insider.post("/documents/old-zqkey/purge", {"reason": "zqpurge"}))
+
+
+def _insights(world):
+    """Counted and catalogued now, or every call would do it again and have it rolled back."""
+    for member in (world.insider, world.outsider):
+        expect(200, member.get("/telemetry"))
+        expect(200, member.get("/cases"))
+    passage = Passage.objects.filter(span__text__contains="bonus").select_related("span__version")[
+        0
+    ]
+    world.others |= {"passage": passage.key, "document": passage.span.version.document_id}
 
 
 def _administration(world, webhook):
