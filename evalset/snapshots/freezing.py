@@ -25,7 +25,7 @@ from reviewer.answers.audiences import freeze_readerships
 from reviewer.ledger import chain
 from reviewer.ledger.audit import TEXT_PURGED
 from reviewer.ledger.models import Event, Head
-from reviewer.ledger.verification import _one_moment
+from reviewer.ledger.moments import one_moment
 from reviewer.refusals import Conflict, Invalid
 from spans import bulk
 from spans.facts import Fact, new_id
@@ -52,7 +52,7 @@ def freeze(*, actor: Actor, name: str, wanted: CaseFilter) -> Snapshot:
     person = actor if isinstance(actor, Person) else None
     snapshot = Snapshot(name=name, person=person, at=timezone.now())
     with TemporaryFile(dir=settings.DATA) as spool:
-        with _one_moment():
+        with one_moment():
             read_at = Head.objects.get(pk=1).number
             snapshot.size, snapshot.hash = _fill(spool, exportable_cases(found))
         if not snapshot.size:

@@ -2,28 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import datetime
 from operator import itemgetter
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db import connection, transaction
 from django.db.models import OuterRef, Subquery
 
 from reviewer.ledger import registry, triggers
 from reviewer.ledger.hashing import Digest, hash_event, layout_of
 from reviewer.ledger.models import GENESIS, Event, Head, Tombstone
+from reviewer.ledger.moments import one_moment
 from reviewer.ledger.registry import Action
 from reviewer.ledger.rows import Unreadable, plain_rows
 from spans.facts import Fact
 
 BATCH = 5000
 
-# Every cursor is read to its end, and a batch must never be found by scanning a whole table.
-_PLANNING = """
-    SET LOCAL cursor_tuple_fraction = 1; SET LOCAL random_page_cost = 1
-"""
 
 _SEAL = Subquery(Tombstone.objects.filter(pk=OuterRef("pk")).values("seal"))
 
@@ -50,7 +46,7 @@ class Link(NamedTuple):
 def verify(
     *, earlier_head: str | None = None, progress: Callable[[int], object] = lambda events: None
 ) -> Head:
-    with _one_moment():
+    with one_moment():
         head = Head.objects.filter(pk=1).first() or Head()
         try:
             with closing(_faults(head, earlier_head, progress)) as faults:
@@ -151,22 +147,3 @@ def _first_uncovered(model: type[Fact]) -> UUID | None:
             if covers.model is model:
                 rows = rows.exclude(covers.only, **{f"{covers.column}__in": subjects})
     return rows.values_list("pk", flat=True).first()
-
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    """Reads one snapshot of the database, without holding up those who write meanwhile."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            cursor.execute(_PLANNING)
-            yield
-    else:
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")  # `atomic` would take the write lock.
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")

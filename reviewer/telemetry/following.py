@@ -16,13 +16,13 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from reviewer.accounts.models import Person, Role
 from reviewer.answers.models import Answer, AnswerState, Citation
+from reviewer.answers.trails import trails
 from reviewer.intake.sheets.running import run_import
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
 from reviewer.ledger.models import Event, Head, Snapshot
 from reviewer.ledger.snapshots import SETTINGS_CHANGED
 from reviewer.refusals import Refusal
-from reviewer.review.auditing.subjects import _trails as trails
 from reviewer.telemetry.models import Bookmark, Coverage, Observation, Unobserved
 from reviewer.telemetry.observing import RULES, observe
 from reviewer.telemetry.totals import changed_access, follow_access, forget, insert_from, recounting

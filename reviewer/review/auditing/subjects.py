@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cache
-from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import CharField, Count, Exists, Min, Model, OuterRef, QuerySet
+from django.db.models import CharField, Count, Exists, Min, OuterRef, QuerySet
 from django.db.models.functions import Cast
 from django.urls import reverse
 from pydantic import BaseModel
@@ -14,7 +12,7 @@ from pydantic import BaseModel
 from reviewer.accounts.actors import readable_documents
 from reviewer.accounts.models import Person
 from reviewer.answers.models import PURGED_HEADING, Answer
-from reviewer.ledger import registry
+from reviewer.answers.trails import trails
 from reviewer.ledger.models import Event
 from reviewer.ledger.snapshots import SETTINGS_CHANGED
 from reviewer.library import audit as library
@@ -31,43 +29,16 @@ class Subject(BaseModel):
     details: list[str] = []
 
 
-class Trail(NamedTuple):
-    """The rows that lead from an event's subject to answers, and back."""
-
-    model: type[Model]
-    subject: str
-    answer: str
-
-    def among(self, **lookups: Any) -> QuerySet[Any]:
-        return self.model._default_manager.filter(**lookups)
-
-
-# Added by apps above, for events of theirs that are about no answer. Subjects come by action.
+# Added by apps above, for events that need more than an answer's name. Subjects come by action.
 describers: list[Callable[[Person, Mapping[str, set[UUID]]], Iterator[Subject]]] = []
 
 _ABOUT_VERSIONS = (library.VERSION_UPLOADED, library.VERSION_INDEXED, library.VERSION_VOIDED)
 
 
-@cache
-def _trails() -> dict[str, Trail]:
-    """By action. Read from what each covers, since apps above this one declare some."""
-    trails = {}
-    for name, action in registry.actions.items():
-        model, subject = action.covers[0].model, action.covers[0].column
-        fields = {field.name for field in model._meta.fields}
-        if model is Answer:
-            trails[name] = Trail(model, subject, "id")
-        elif "answer" in fields:
-            trails[name] = Trail(model, subject, "answer")
-        elif "decision" in fields:
-            trails[name] = Trail(model, subject, "decision__answer")
-    return trails
-
-
 def subjects_about(answer_id: UUID) -> list[UUID]:
     """Those of all the answer's own events, and of its correction's arrival."""
-    trails = dict.fromkeys(_trails().values())
-    found = (t.among(**{t.answer: answer_id}).values_list(t.subject) for t in trails)
+    distinct = dict.fromkeys(trails().values())
+    found = (t.among(**{t.answer: answer_id}).values_list(t.subject) for t in distinct)
     correction = Answer.objects.filter(corrects=answer_id).values_list("id")
     return [subject for (subject,) in correction.union(*found)]
 
@@ -81,8 +52,8 @@ def describe(
         ids[event.action].add(event.subject)
     snapshots = describe_snapshots(viewer, ids[SETTINGS_CHANGED.name])
     subjects = [
-        *(subject for describer in describers for subject in describer(viewer, ids)),
         *_answers(ids, answers),
+        *(subject for describer in describers for subject in describer(viewer, ids)),
         *_versions(viewer, set().union(*(ids[action.name] for action in _ABOUT_VERSIONS))),
         *_comparisons(viewer, ids[library.VERSIONS_COMPARED.name]),
         *(Subject(id=pk, name=name, details=changes) for pk, (name, changes) in snapshots.items()),
@@ -92,8 +63,8 @@ def describe(
 
 def _answers(ids: Mapping[str, set[UUID]], answers: QuerySet[Answer]) -> Iterator[Subject]:
     found = []
-    for action in ids.keys() & _trails().keys():
-        trail = _trails()[action]
+    for action in ids.keys() & trails().keys():
+        trail = trails()[action]
         rows = trail.among(**{f"{trail.subject}__in": ids[action]})
         rows = rows.filter(Exists(answers.filter(pk=OuterRef(trail.answer))))
         # One event may restate hundreds of answers. PostgreSQL has no minimum of UUIDs.

@@ -19,8 +19,8 @@ from reviewer.accounts.models import Person
 from reviewer.jobs.models import Webhook
 from reviewer.ledger import registry
 from reviewer.ledger.models import Head
+from reviewer.ledger.moments import one_moment
 from reviewer.ledger.rows import plain_rows
-from reviewer.ledger.verification import _one_moment as one_moment
 from reviewer.site import home
 from reviewer.site.backups import archive
 from reviewer.site.backups.archive import Manifest, Table
