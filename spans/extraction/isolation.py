@@ -40,6 +40,7 @@ def isolated(
             [sys.executable, "-P", "-c", _CHILD, str(limits.seconds), str(limits.memory)],
             input=pickle.dumps((function, arguments)),
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,  # A traceback or a warning could quote the document.
             env=os.environ | {"PYTHONPATH": _import_path()},
             timeout=limits.seconds,
             check=True,
