@@ -1,4 +1,4 @@
-"""Telling a database that is away, or a disk that is full, from a mistake in the work itself."""
+"""Telling a database or bucket that is away, or a full disk, from a mistake in the work."""
 
 import errno
 import sqlite3
@@ -6,10 +6,13 @@ from enum import StrEnum
 
 from django.db import Error, InterfaceError, OperationalError
 
+from spans.files import StorageUnavailable
+
 
 class Outage(StrEnum):
     DATABASE = "DatabaseUnavailable"
     DISK = "DiskFull"
+    STORAGE = "StorageUnavailable"
 
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -29,6 +32,8 @@ def outage_behind(error: BaseException | None) -> Outage | None:
     while error:
         if isinstance(error, OSError) and error.errno in NO_ROOM:
             return Outage.DISK
+        if isinstance(error, StorageUnavailable):
+            return Outage.STORAGE
         if isinstance(error, Error) and (outage := _of_database(error)):
             return outage
         error = error.__cause__ or error.__context__

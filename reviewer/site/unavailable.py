@@ -1,4 +1,4 @@
-"""What a request is told when the database is away or the disk is full: 503, and what was saved."""
+"""What a request is told during an outage: 503, and what was saved."""
 
 import logging
 import sys
@@ -17,7 +17,11 @@ from reviewer.jobs.outages import Outage, outage_behind
 from reviewer.site.api import API_ROOT, problem
 
 RETRY_AFTER_SECONDS = 5
-CAUSES = {Outage.DATABASE: "The database is unavailable", Outage.DISK: "The server's disk is full"}
+CAUSES = {
+    Outage.DATABASE: "The database is unavailable",
+    Outage.DISK: "The server's disk is full",
+    Outage.STORAGE: "The file storage is unavailable",
+}
 SECRET_FIELDS = ("password", "code", "secret")
 
 logger = logging.getLogger(__name__)

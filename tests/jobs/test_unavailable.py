@@ -6,11 +6,15 @@ from itertools import count
 from unittest import mock
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError, connection
 from django.db.backends.utils import CursorWrapper
 
+from reviewer.jobs import outbox
+from reviewer.jobs.models import Job
 from reviewer.jobs.outages import outage_behind
 from reviewer.review.models import Decision
+from spans.files import StorageUnavailable, StoredFile
 from tests import workspace
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -66,6 +70,24 @@ def test_pages_and_the_api_name_the_cause_and_a_form_keeps_its_typing():
     assert "nothing was saved" in problem.json()["detail"]
     assert 'name="url" value="&quot;&gt;&lt;b&gt;typed"' in form.text
     assert "hunter2" not in sign_in.text
+
+
+def test_a_bucket_that_is_away_gives_503_and_is_not_held_against_a_job():
+    member = workspace.person("member", "librarian", "admin")
+    member.api.raise_request_exception = False
+
+    def upload():
+        return member.api.post("/api/v1/uploads", {"file": SimpleUploadedFile("a.md", b"A rule.")})
+
+    assert upload().status_code == 202
+    away = mock.Mock(side_effect=StorageUnavailable("The bucket cannot be reached."))
+    with mock.patch.multiple(StoredFile, write=away, open=away):
+        reply = upload()
+        outbox.run_due()
+    assert reply.status_code == 503
+    assert "file storage is unavailable, so nothing was saved" in reply.json()["detail"]
+    assert Job.objects.get(name__endswith="read_staged").failures == 0
+    assert "file storage was unavailable" in member.pages.get("/jobs/").text
 
 
 @pytest.mark.parametrize("mistake", ["SELECT 1 FROM nowhere", "SELEKT"])

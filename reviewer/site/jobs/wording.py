@@ -30,6 +30,7 @@ TITLES = {
 CAUSES = {
     Outage.DATABASE: "The database was unavailable",
     Outage.DISK: "The disk was full",
+    Outage.STORAGE: "The file storage was unavailable",
     WORKER_STOPPED: "The worker kept stopping while it ran. It may need more memory",
     "DamagedOriginal": "A stored file is missing or altered",
     "MemoryError": "The worker ran out of memory",
