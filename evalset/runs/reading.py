@@ -13,8 +13,8 @@ from evalset.cases import Case
 from evalset.runs.judging.verdicts import Outcome, Why
 from evalset.runs.models import Result, Run, Settlement
 from evalset.runs.replies import Kept, NewAnswer
-from evalset.snapshots.reading import BATCH, thaw, visible_snapshots
-from reviewer.accounts.actors import Actor, readable_documents
+from evalset.snapshots.reading import BATCH, known_snapshots, thaw
+from reviewer.accounts.actors import Actor, Permission, readable_documents, require
 from reviewer.answers.scope import Scope, answers_for_results
 from reviewer.refusals import NotFound
 
@@ -52,11 +52,13 @@ class Shown:
 
 
 def visible_runs(actor: Actor) -> QuerySet[Run]:
+    require(actor, Permission.SEE_RESULTS)
+    return known_runs(actor).select_related("snapshot", "assistant", "person", "asking")
+
+
+def known_runs(actor: Actor) -> QuerySet[Run]:
     """An assistant's words, and passages outside the library, are for its reviewing group."""
-    runs = Run.objects.filter(
-        snapshot__in=visible_snapshots(actor), reviewers__in=actor.group_names
-    )
-    return runs.select_related("snapshot", "assistant", "person", "asking")
+    return Run.objects.filter(snapshot__in=known_snapshots(actor), reviewers__in=actor.group_names)
 
 
 def access_run(actor: Actor, run_id: UUID) -> Run:

@@ -29,9 +29,13 @@ class Extent:
 
 
 def visible_snapshots(actor: Actor) -> QuerySet[Snapshot]:
-    """One is visible, name and all, to those in the audience of any of its cases."""
-    its_cases = _in_audience(actor).filter(snapshot=OuterRef("pk"))
-    return Snapshot.objects.filter(Exists(its_cases)).select_related("person")
+    require(actor, Permission.SEE_RESULTS)
+    return known_snapshots(actor).select_related("person")
+
+
+def known_snapshots(actor: Actor) -> QuerySet[Snapshot]:
+    """One is known by name to those in the audience of any of its cases, whatever their role."""
+    return Snapshot.objects.filter(Exists(_in_audience(actor).filter(snapshot=OuterRef("pk"))))
 
 
 def access_snapshot(actor: Actor, name: str) -> Snapshot:
@@ -42,10 +46,12 @@ def access_snapshot(actor: Actor, name: str) -> Snapshot:
 
 def visible_frozen(actor: Actor, snapshot: Snapshot) -> QuerySet[FrozenCase]:
     """Purged cases are left out, so each of these can be thawed."""
+    require(actor, Permission.SEE_RESULTS)
     return _in_audience(actor).filter(~PURGED, snapshot=snapshot)
 
 
 def extent_of(actor: Actor, snapshot: Snapshot) -> Extent:
+    require(actor, Permission.SEE_RESULTS)
     rows = _in_audience(actor).filter(snapshot=snapshot)
     seen, purged = rows.aggregate(seen=Count("*"), purged=Count("pk", filter=PURGED)).values()
     is_whole = seen - purged == snapshot.size
@@ -69,5 +75,4 @@ def frozen_lines(actor: Actor, snapshot: Snapshot) -> Iterator[str]:
 
 
 def _in_audience(actor: Actor) -> QuerySet[FrozenCase]:
-    require(actor, Permission.SEE_RESULTS)
     return FrozenCase.objects.filter(answer__state__audience__in=audiences_of(actor))

@@ -7,7 +7,6 @@ from evalset.amending import AmendmentIn, access_case, amend_case
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.models import Risk
 from reviewer.answers.models import Answer
-from reviewer.jobs import outbox
 from reviewer.library.lifecycle import void_version
 from reviewer.review.answering.assigning import assign
 from reviewer.review.answering.inputs import AssignmentIn
@@ -19,6 +18,7 @@ from reviewer.review.risk import raise_risk
 from reviewer.site.demo import SAMPLE
 from tests import workspace
 from tests.intake.corrections import issue, rejected_answer
+from tests.retention.world import hold_and_purge
 from tests.workspace import claim, expect, quoting
 
 PARKING = "Permits cost $40 a month."
@@ -96,5 +96,16 @@ def history(sent, stale, signed, retired, replaced, helpdesk, lead):
     given = AmendmentIn(seen=access_case(lead.actor, case_id).seen, correction="Only under $500.")
     amend_case(actor=lead.actor, case_id=case_id, given=given)
     expect(201, helpdesk.post("/ask", {"question": "Do I need approval for an economy flight?"}))
-    outbox.run_due()
+    evaluate(lead, case_id)
+    hold_and_purge(lead)
     return sent
+
+
+def evaluate(lead, case_id):
+    """A tagged case is frozen, answered again and settled. The second line answers nothing."""
+    case = str(case_id)
+    expect(200, lead.post("/cases/tags", {"cases": [case], "add": ["fares"]}))
+    expect(201, lead.post("/snapshots", {"name": "v1"}))
+    answers = [{"case_id": case, "claims": [claim()]}, {"question": "Why?", "text": "So."}]
+    run = expect(201, lead.post("/runs", {"snapshot": "v1", "answers": answers}))
+    expect(201, lead.post(f"/runs/{run['id']}/results/{case}/settlements", {"passed": False}))

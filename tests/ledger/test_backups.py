@@ -1,9 +1,11 @@
 """A backup is of one moment, and restores whole on either database."""
 
 import json
+import re
 import threading
 from io import BytesIO
 from itertools import count
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -12,6 +14,7 @@ from django.db import connection
 from reviewer.accounts.models import Person
 from reviewer.ledger.models import Head
 from reviewer.refusals import Conflict, Invalid
+from reviewer.site.backups import archive
 from reviewer.site.backups.restoring import restore
 from reviewer.site.backups.writing import write_backup
 from tests import servers
@@ -46,6 +49,16 @@ def rewritten(data, change):
         for name in old.namelist():
             new.writestr(name, json.dumps(manifest) if name == "manifest.json" else old.read(name))
     return out.getvalue()
+
+
+def test_every_stored_folder_is_backed_up_unless_it_is_disposable():
+    """Read from the source, so that a new folder fails this before anything fills it."""
+    root = Path(__file__).parents[2]
+    files = {x for part in ("spans", "reviewer", "evalset") for x in (root / part).rglob("*.py")}
+    of_any_folder = {root / "spans/files.py", root / "reviewer/site/backups/restoring.py"}
+    source = "".join(file.read_text() for file in files - of_any_folder)
+    named = set(re.findall(r'StoredFile\(f?"?([^/"()]*)', source))
+    assert named - {"{originals.pictures_folder", "probe"} == set(archive.FOLDERS)
 
 
 def test_a_running_installation_moves_to_postgresql_and_back(

@@ -4,7 +4,6 @@ from django.db import IntegrityError, connection, transaction
 from reviewer.ledger import triggers
 from reviewer.ledger.models import Event
 from reviewer.ledger.verification import verify
-from tests.retention.world import hold_and_purge
 
 CHANGES = ["UPDATE {table} SET {pk} = {pk}", "DELETE FROM {table}"]
 OWN_CHANGE = {
@@ -13,8 +12,7 @@ OWN_CHANGE = {
 }
 
 
-def test_the_database_refuses_every_change_to_every_fact(history, lead):
-    hold_and_purge(lead)
+def test_the_database_refuses_every_change_to_every_fact(history):
     connection.check_constraints()  # PostgreSQL will not truncate while checks are deferred.
     for model in [Event, *triggers.fact_models()]:
         assert model.objects.exists(), model

@@ -21,7 +21,6 @@ from spans.excerpts import load_lines
 from spans.models import Comparison, Content, Document, Readership, Span, Version
 from tests import workspace
 from tests.ledger.tampering import fault, undone_afterwards, verify, without_triggers
-from tests.retention.world import hold_and_purge
 
 
 def hash_of(previous, event):
@@ -65,8 +64,7 @@ def test_an_edited_fact_is_named(sent, model, change, subject):
     assert str(getattr(row, subject)) in fault()
 
 
-def test_every_table_of_facts_is_covered(history, lead):
-    hold_and_purge(lead)
+def test_every_table_of_facts_is_covered(history):
     connection.check_constraints()
     triggers.remove()
     for model in triggers.fact_models():
