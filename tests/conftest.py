@@ -1,8 +1,10 @@
 import os
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from django.core.cache import cache
+from django.db import connections
 from hypothesis import HealthCheck, settings
 
 from reviewer.ledger import triggers
@@ -17,6 +19,19 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _log_prepared_statements():
+    """psycopg keeps no text of a statement that it has prepared, so Django would log None."""
+    operations = type(connections["default"].ops)
+    as_sent = operations.last_executed_query
+
+    def with_fallback(self, cursor, sql, parameters):
+        return as_sent(self, cursor, sql, parameters) or sql
+
+    with mock.patch.object(operations, "last_executed_query", with_fallback):
+        yield
 
 
 @pytest.fixture(autouse=True)

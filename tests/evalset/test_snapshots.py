@@ -54,7 +54,7 @@ def test_the_hash_is_of_the_export_and_the_ledger_covers_every_case(helpdesk, le
     cases = reject(lead, helpdesk, 5)
     with CaptureQueriesContext(connection) as queries:
         snapshot = freezing.freeze(actor=lead.actor, name="Before 13", wanted=CaseFilter())
-    statements = [query["sql"] or "" for query in queries]  # A COPY has none.
+    statements = [query["sql"] for query in queries]
     locked = [at for at, sql in enumerate(statements) if 'FROM "ledger_head"' in sql][-1]
     assert not any("evalset_" in sql for sql in statements[locked:])
 
