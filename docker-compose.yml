@@ -24,6 +24,7 @@ x-claimdesk: &claimdesk
     WEB_CONCURRENCY: ${WEB_CONCURRENCY:-2}
     # Optional: each is passed on if .env or the shell sets it. See docs/operating.md.
     CLAIMDESK_TRUSTED_PROXIES:
+    CLAIMDESK_TOKEN_RATE:
     CLAIMDESK_METRICS_TOKEN:
     CLAIMDESK_LOG_FORMAT:
     CLAIMDESK_WEBHOOK_PRIVATE_HOSTS:

@@ -6,6 +6,7 @@ class Refusal(Exception):
 
     status = 400
     members: dict[str, object] = {}  # More to put in an API problem.
+    headers: dict[str, str] = {}
 
 
 class Forbidden(Refusal):
@@ -31,3 +32,11 @@ class TooLarge(Refusal):
 
 class Invalid(Refusal):
     status = 422
+
+
+class TooOften(Refusal):
+    status = 429
+
+    def __init__(self, message: str, seconds_to_wait: int) -> None:
+        super().__init__(message)
+        self.headers = {"Retry-After": str(seconds_to_wait)}

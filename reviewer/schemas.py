@@ -62,10 +62,22 @@ def describe(errors: Iterable[Mapping[str, Any]]) -> str:
     causes = []
     for error in list(errors)[:MOST_ERRORS_NAMED]:
         field = ".".join(map(str, error["loc"]))
-        unknown = error["type"] == "extra_forbidden"
-        cause = "unknown field" if unknown else error["msg"].removeprefix("Value error, ")
-        causes.append(f"{field}: {cause}" if field else cause)
+        causes.append(f"{field}: {_cause(error)}" if field else _cause(error))
     return "; ".join(causes)
+
+
+def _cause(error: Mapping[str, Any]) -> str:
+    """In our own words where pydantic's would name a class, or its own workings."""
+    match error["type"]:
+        case "extra_forbidden":
+            return "unknown field"
+        case "model_type" | "model_attributes_type" | "dict_type":
+            return "must be an object"
+        case "too_long":
+            return f"can have at most {error['ctx']['max_length']:,} items"
+        case "string_too_long":
+            return f"can have at most {error['ctx']['max_length']:,} characters"
+    return str(error["msg"]).removeprefix("Value error, ")
 
 
 def parse_query(schema: type[InputT], query: Mapping[str, object]) -> InputT:

@@ -1,8 +1,9 @@
-"""Where attempts to sign in are counted, so that every web process sees the same count."""
+"""Where attempts and requests are counted, so that every web process sees the same count."""
 
 import logging
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,19 @@ class RedisCache(redis.RedisCache):
 
     def delete(self, *args: Any, **kwargs: Any) -> Any:
         return self._either("delete", *args, **kwargs)
+
+    def add_up(self, name: str, counts: Mapping[str, int], timeout: int) -> dict[str, int]:
+        """Adds to shared counts and gives their totals, or none while Redis is down."""
+        from redis import RedisError
+
+        if counts and self.url not in _down:
+            with suppress(RedisError):
+                commands = self._cache.get_client(write=True).pipeline()
+                for field, count in counts.items():
+                    commands.hincrby(name, field, count)
+                commands.expire(name, timeout)
+                return dict(zip(counts, commands.execute(), strict=False))
+        return {}
 
     def _either(self, method: str, *args: Any, **kwargs: Any) -> Any:
         from redis import RedisError  # Slow to import, and most installations have no Redis.

@@ -13,17 +13,21 @@ from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
 from ninja.security import HttpBearer
 
-from reviewer.accounts.credentials import token_holder
+from reviewer.accounts import rates
+from reviewer.accounts.credentials import digest, token_holder
 from reviewer.accounts.models import Assistant, Person
 from reviewer.refusals import Refusal
 from reviewer.schemas import describe
+from reviewer.site.bodies import too_large
 
 API_ROOT = "/api/"
 
 
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Person | Assistant | None:
-        return token_holder(token)
+        if holder := token_holder(token):
+            rates.requests.count(digest(token))
+        return holder
 
 
 class StrictParser(Parser):
@@ -55,7 +59,10 @@ for router in settings.API_ROUTERS:
 
 @api.exception_handler(Refusal)
 def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    return problem(refusal.status, str(refusal), **refusal.members)
+    response = problem(refusal.status, str(refusal), **refusal.members)
+    for name, value in refusal.headers.items():
+        response[name] = value
+    return response
 
 
 @api.exception_handler(ValidationError)
@@ -68,9 +75,8 @@ def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
 
 
 @api.exception_handler(RequestDataTooBig)
-def too_large(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
-    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
-    return problem(413, f"The body is larger than the limit of {limit} MB.")
+def oversized(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
+    return refused(request, too_large())
 
 
 @api.exception_handler(HttpError)

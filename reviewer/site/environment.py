@@ -133,3 +133,10 @@ def llm_timeout() -> int:
     if not re.fullmatch("[1-9][0-9]{0,3}", seconds):
         raise ImproperlyConfigured("CLAIMDESK_LLM_TIMEOUT must be whole seconds, from 1 to 9999")
     return int(seconds)
+
+
+def token_rate() -> int:
+    requests = text("CLAIMDESK_TOKEN_RATE") or "60000"
+    if not re.fullmatch("[1-9][0-9]{0,8}", requests):
+        raise ImproperlyConfigured("CLAIMDESK_TOKEN_RATE must be requests a minute, such as 6000")
+    return int(requests)

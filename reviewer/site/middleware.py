@@ -14,6 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from reviewer.accounts.sessions import unfinished_step
 from reviewer.refusals import Invalid, Refusal
 from reviewer.site.api import API_ROOT, problem
+from reviewer.site.bodies import is_oversized, too_large
 from reviewer.site.views import refuse
 
 
@@ -40,6 +41,8 @@ class PageMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if is_oversized(request.META):
+            return refuse(request, too_large(request.content_type or ""))
         # PostgreSQL cannot even compare with a NUL.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return refuse(request, Invalid("The address contains a NUL character."))

@@ -13,9 +13,9 @@ from waitress.server import create_server
 from reviewer.jobs import outbox
 from reviewer.jobs.embedded import EmbeddedWorker
 from reviewer.ledger import triggers
-from reviewer.library.actions import LARGEST_FILE
 from reviewer.refusals import Invalid
 from reviewer.site import home
+from reviewer.site.channel import Channel
 
 ALL_INTERFACES = ("0.0.0.0", "::")
 
@@ -38,10 +38,11 @@ def serve(*, host: str, port: int, announce: Callable[[], None]) -> None:
         get_internal_wsgi_application(),
         sockets=[listener],
         threads=8,
-        max_request_body_size=2 * LARGEST_FILE,  # Room to refuse a large file in our own words.
+        max_request_body_size=sys.maxsize,  # `Channel` keeps the limits.
         ident="Claimdesk",
         clear_untrusted_proxy_headers=not settings.ALLAUTH_TRUSTED_PROXY_COUNT,
     )
+    server.channel_class = Channel  # type: ignore[union-attr]
     if not settings.REDIS_URL:
         sys.setswitchinterval(0.0005)  # Or a busy job costs a request 5 ms at each query.
         outbox.resume()

@@ -225,6 +225,7 @@ ACCOUNT_RATE_LIMITS = {
     "code": "5/5m/user,30/d/user",
     "single_sign_on": "60/m/ip",
 }
+TOKEN_RATE = environment.token_rate()
 # Attempts are counted here, for all web processes together.
 CACHES = {
     "default": {

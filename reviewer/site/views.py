@@ -1,4 +1,5 @@
-from django.core.exceptions import DisallowedHost
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -7,6 +8,7 @@ from reviewer.accounts.actors import Permission, SignedInRequest, may
 from reviewer.accounts.models import Role
 from reviewer.refusals import Forbidden, NotFound, Refusal
 from reviewer.site.api import API_ROOT, problem
+from reviewer.site.bodies import too_large
 from reviewer.site.onboarding.steps import is_getting_started
 
 
@@ -36,7 +38,12 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         return refuse(request, Refusal("To be reached by this name, set CLAIMDESK_URL to it."))
-    return refuse(request, Refusal("The request is malformed, or has too many fields."))
+    if isinstance(exception, RequestDataTooBig):
+        return refuse(request, too_large())
+    if isinstance(exception, TooManyFieldsSent):
+        most = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
+        return refuse(request, Refusal(f"The request has more than the limit of {most:,} fields."))
+    return refuse(request, Refusal("The request is malformed, or has too many files."))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -72,7 +72,7 @@ def test_claims_are_moved_added_and_given_evidence(form):
     ("fields", "cause"),
     [
         ({"text": [TYPED, ""]}, "Claim 2: Write the claim"),
-        ({"text": [TYPED, "x" * 20_001]}, "at most 20000"),
+        ({"text": [TYPED, "x" * 20_001]}, "at most 20,000"),
         ({"text": [TYPED, "\0"]}, "NUL"),
         ({"text": [claim()["text"], TYPED]}, "Claim 1: This was rejected"),
         ({"picking": "1", "evidence": ["nonsense"]}, "Claim 2: The chosen evidence"),

@@ -8,17 +8,13 @@ from django.core.cache import cache
 
 from reviewer.accounts.models import Assistant, Person
 from reviewer.intake.asking.configuration import ModelUnavailable, has_model
-from reviewer.refusals import Refusal
+from reviewer.refusals import TooOften
 
 A_MINUTE = {Person: 10, Assistant: 60}
 MOST_AT_ONCE = 3  # In one process, which leaves threads for reviewing.
 SECONDS_TO_WAIT = 2
 
 _places = BoundedSemaphore(MOST_AT_ONCE)
-
-
-class TooManyQuestions(Refusal):
-    status = 429
 
 
 @contextmanager
@@ -43,4 +39,4 @@ def _count(asker: Person | Assistant) -> None:
     most = A_MINUTE[Assistant if isinstance(asker, Assistant) else Person]
     tickets = (f"ask:{asker.ledger_name}:{number}" for number in range(most))
     if not any(cache.add(ticket, True, timeout=60) for ticket in tickets):
-        raise TooManyQuestions(f"The limit is {most} questions a minute. Wait, then ask again.")
+        raise TooOften(f"The limit is {most} questions a minute. Wait, then ask again.", 60)
