@@ -13,7 +13,7 @@ from reviewer.answers.api import router
 from reviewer.answers.dossier import load_dossiers
 from reviewer.answers.outputs import AnswerOut, Presenter
 from reviewer.intake.inputs import AnswerIn
-from reviewer.intake.submit import Arrival, submit_answers
+from reviewer.intake.submit import WAS_PURGED, Arrival, submit_answers
 from reviewer.intake.trial import CheckedAnswerOut, try_answer
 from reviewer.intake.vendors.exchanges import VENDORS, read_exchange, vendor_named
 from reviewer.refusals import Conflict, Invalid, Refusal
@@ -102,7 +102,9 @@ def _submit(assistant: Assistant, batch: Sequence[AnswerIn]) -> Iterator[Outcome
         dossiers += load_dossiers(list(visible_answers(assistant).filter(pk__in=repeats)))
     answers = {answer.id: answer for answer in Presenter(assistant).answers(dossiers)}
     for receipt in receipts:
-        if receipt.arrival == Arrival.CONFLICT:
+        if receipt.answer.is_purged:
+            yield Conflict(WAS_PURGED)
+        elif receipt.arrival == Arrival.CONFLICT:
             yield Conflict("An answer with this external_id and other content was sent before.")
         elif receipt.answer.is_blocked:
             yield Blocked(answers[receipt.answer.id])

@@ -10,7 +10,7 @@ from reviewer.accounts.models import Assistant
 from reviewer.answers.status import Status
 from reviewer.intake.drafts import digest_of
 from reviewer.intake.inputs import AnswerIn
-from reviewer.intake.submit import Arrival, Receipt, submit_answers
+from reviewer.intake.submit import WAS_PURGED, Arrival, Receipt, submit_answers
 from reviewer.refusals import Invalid
 
 BATCH = 100
@@ -66,6 +66,8 @@ def identified(given: AnswerIn) -> AnswerIn:
 
 
 def _result(receipt: Receipt) -> tuple[Result, str]:
+    if receipt.answer.is_purged:
+        return Result.DUPLICATE, WAS_PURGED
     if receipt.arrival == Arrival.CONFLICT:
         return Result.CONFLICTING, "Its external_id belongs to an answer with other content."
     if receipt.dossier is None:

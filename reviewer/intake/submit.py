@@ -19,11 +19,13 @@ from reviewer.review.dockets import Docket
 from spans import bulk
 from spans.compiled import compiled
 
+WAS_PURGED = "An answer with this id was sent before and then purged, so it is not stored again."
+
 
 class Arrival(Enum):
     NEW = auto()
     REPEAT = auto()
-    CONFLICT = auto()  # Its external id belongs to an answer with other content.
+    CONFLICT = auto()  # Its external id belongs to an answer with other content, or none left.
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,13 @@
 """After a purge the text is nowhere, and everything else still works."""
 
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.answers.models import Answer
+from reviewer.intake.models import Import, ImportedRow
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Delivery, Job, Webhook
 from reviewer.ledger import registry
@@ -149,9 +152,17 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
     assert len(pages) > 20
     assert all("Request 41." in pages[each] for each in [*own, "/retention/"])
     assert not [address for address, body in pages.items() if MARK in body]
+    for address in ("/retention/", f"/retention{own[0]}"):
+        menu = lead.pages.get(address).text.partition("</nav>")[0]
+        assert re.findall(r'aria-current="page">(\w+)', menu) == ["Audit"]
 
     repeat = observed.send(claim(f"{MARK}again."), external_id=answer["external_id"])
-    expect(409, repeat)
+    assert "then purged" in expect(409, repeat)["detail"]
+    again = import_sheet(lead, "observed")
+    expect(202, lead.post(f"{again}/start"))
+    outbox.run_due()
+    assert "then purged" in ImportedRow.objects.get(result="duplicate").cause
+    Import.objects.all().delete()  # It has the file's name.
     assert columns_holding(MARK) == set()
 
 
