@@ -103,6 +103,10 @@ class Version(Fact):
         return self.status == "ready"
 
     @property
+    def is_purged(self) -> bool:
+        return not self.sha256
+
+    @property
     def is_void(self) -> bool:
         return hasattr(self, "voiding")
 

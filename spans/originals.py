@@ -1,7 +1,5 @@
 """Uploaded files, stored under the SHA-256 of their bytes."""
 
-import re
-from collections.abc import Iterator
 from hashlib import sha256
 
 from spans.files import StoredFile, files_in
@@ -32,11 +30,6 @@ def is_intact(digest: str) -> bool:
     except (FileNotFoundError, DamagedOriginal):
         return False
     return True
-
-
-def stored_digests() -> Iterator[str]:
-    names = (file.name.rpartition("/")[2] for file in files_in("originals"))
-    return (name for name in names if re.fullmatch("[0-9a-f]{64}", name))
 
 
 def delete(digest: str) -> None:

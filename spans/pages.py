@@ -38,6 +38,8 @@ def picture_of(version: Version, page: int) -> bytes:
     except FileNotFoundError:
         picture = render_page(originals.read(version.sha256), page)
         file.write(picture)
+        if not originals.file_of(version.sha256).exists():  # It was purged meanwhile.
+            file.delete()
         return picture
 
 

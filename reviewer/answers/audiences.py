@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
 from reviewer.answers.models import Audience
 from spans.compiled import compiled
+from spans.locks import Lock
 from spans.models import EVERYONE
-
-_LOCK = 1  # The only advisory lock that Claimdesk takes.
 
 
 def needed_readerships(reviewers: str, of_documents: Iterable[str]) -> frozenset[str]:
@@ -36,10 +35,7 @@ def freeze_readerships(*, to_change_them: bool = False) -> None:
     Without it, an answer stored during a regrouping could keep the wider audience for good, and
     one stored during a revision could be missed by the job that requeues its claims.
     """
-    if connection.vendor == "postgresql":  # SQLite has one writer at a time anyway.
-        function = "pg_advisory_xact_lock" if to_change_them else "pg_advisory_xact_lock_shared"
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT {function}(%s)", [_LOCK])
+    Lock.READERSHIPS.hold(alone=to_change_them)
 
 
 def wait_for_writers() -> None:

@@ -97,7 +97,7 @@ class Gate:
     def _from_span(self, citation: Citation, given: CitationIn, occasion: Occasion) -> None:
         span = self.shelf.spans.get(given.span or "")
         timeline = self.shelf.timelines[span.version.document_id] if span else None
-        if not (span and timeline and self._admit(citation, timeline) and span.version.sha256):
+        if not (span and timeline and self._admit(citation, timeline)) or span.version.is_purged:
             raise _unknown("span")
         start, end = _narrow(span.text, given, offset=span.start) or (0, len(span.text))
         citation.version_id, citation.precision = span.version_id, Precision.SPAN
@@ -182,7 +182,7 @@ class Gate:
             raise _unknown("document or version")
         due = timeline.due(occasion.moment)
         versions = dict.fromkeys([*reversed(due), *timeline.versions])
-        named = [x for x in versions if number in (None, x.number) and x.sha256]  # Not purged.
+        named = [x for x in versions if number in (None, x.number) and not x.is_purged]
         if ready := [version for version in named if version.is_ready]:
             return ready
         if named:

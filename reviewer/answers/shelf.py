@@ -47,7 +47,8 @@ class Shelf:
         self.look_for([passage])
         holders = self._holders[passage].items()
         versions = (self.timelines[document].by_id.get(pk) for pk, document in holders)
-        return [version for version in versions if version and version.is_ready]
+        # The index outlasts a purge by a job or two.
+        return [x for x in versions if x and x.is_ready and not x.is_purged]
 
     @cached_property
     def _is_empty(self) -> bool:

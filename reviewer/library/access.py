@@ -47,7 +47,7 @@ def access_version(actor: Actor, key: str, number: int) -> Version:
     version = readable_versions(actor).filter(document__key=key, number=number).first()
     if version is None:
         raise NotFound("document or version")
-    if not version.sha256:
+    if version.is_purged:
         raise Purged
     return version
 

@@ -26,6 +26,7 @@ from spans import originals
 from spans.extraction import MAX_BYTES, SUFFIXES
 from spans.extraction.docx import OLD_FORMAT
 from spans.indexing import Index, build_index
+from spans.locks import Lock
 from spans.models import Document, Extraction, Readership, Version
 from spans.search.entries import follow_timeline
 from spans.timeline import Timeline
@@ -69,6 +70,7 @@ def upload_version(
             raise Conflict(f"{key} was purged, and takes no more versions. Use another key.")
         if document.withdrawn_at:
             raise Conflict(f"{key} is withdrawn. Reinstate it before adding a version.")
+        Lock.ORIGINALS.hold()  # Or a purge could take the file before it sees this version.
         sha256, now = originals.store(data), timezone.now()
         timeline = Timeline(document, document.versions.select_related("extraction", "voiding"))
         twins = [v for v in timeline.versions if _is_same_file(v, sha256, filename)]

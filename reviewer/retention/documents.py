@@ -27,7 +27,7 @@ from reviewer.retention.inputs import valid_reason
 from reviewer.retention.models import DocumentPurge, LegalHold
 from reviewer.retention.tidying import compact_search, discard_staged, remove_original, tidy_soon
 from spans.models import Document, SearchEntry, TermCount
-from spans.search.entries import _count_terms
+from spans.search.entries import count_terms
 
 ROWS_AT_ONCE = 2000
 IN_USE = Q(state__replaced_by_id=None) & ~Q(state__status__in=(Status.RETIRED, Status.BLOCKED))
@@ -126,7 +126,7 @@ def _leave_search(document_id: int) -> None:
         with transaction.atomic():
             readership, entries = _lock(document_id).readership_id, SearchEntry.objects
             passages = entries.filter(pk__in=ids).values_list("terms", flat=True)
-            _count_terms(readership, passages, sign=-1)
+            count_terms(readership, passages, sign=-1)
             entries.filter(pk__in=ids).delete()
     # Under any readership: one that the document once had still lists its words.
     TermCount.objects.filter(passages=0).delete()

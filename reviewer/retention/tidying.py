@@ -14,6 +14,7 @@ from reviewer.library.models import StagedFile
 from reviewer.library.uploads.storage import remove_bytes
 from reviewer.retention.batches import give_way
 from spans import originals
+from spans.locks import Lock
 from spans.models import Version
 
 SETTLING = timedelta(minutes=1)
@@ -35,6 +36,7 @@ def tidy() -> None:
 def remove_original(*, digest: str) -> None:
     """Files are stored by their content, so another document may have the same one."""
     with transaction.atomic():
+        Lock.ORIGINALS.hold(alone=True)
         if Version.objects.filter(sha256=digest).exists():
             return
         originals.delete(digest)

@@ -41,7 +41,7 @@ def add_entries(document: Document, entries: list[SearchEntry]) -> None:
     for entry in entries:
         entry.since, entry.until = tenures.get(entry.version_id, (None, None))
     SearchEntry.objects.bulk_create(entries, batch_size=2000)
-    _count_terms(document.readership_id, (entry.terms for entry in entries), sign=1)
+    count_terms(document.readership_id, (entry.terms for entry in entries), sign=1)
 
 
 def follow_timeline(document: Document) -> None:
@@ -57,10 +57,11 @@ def follow_timeline(document: Document) -> None:
 def follow_readership(document: Document, *, before: str) -> None:
     passages = list(SearchEntry.objects.filter(document=document).values_list("terms", flat=True))
     for readership, sign in sorted([(before, -1), (document.readership_id, 1)]):
-        _count_terms(readership, passages, sign=sign)
+        count_terms(readership, passages, sign=sign)
 
 
-def _count_terms(readership: str, passages: Iterable[str], *, sign: int) -> None:
+def count_terms(readership: str, passages: Iterable[str], *, sign: int) -> None:
+    """Adds some entries' terms to a readership's counts or, with -1, takes them away."""
     counts = Counter(term for each in passages for term in {TermCount.ANY, *each.split()})
     # In one order, so that two writers queue instead of deadlocking.
     rows = [(term, readership, sign * count) for term, count in sorted(counts.items())]

@@ -62,9 +62,8 @@ def test_an_original_is_repaired_and_goes_with_its_pictures(storage):
     assert originals.read(originals.store(b"Words.")) == b"Words."
     picture = StoredFile(f"{originals.pictures_folder(digest)}/1.jpg")
     picture.write(b"A page.")
-    StoredFile("originals/ab/tmp1234").write(b"Left by a crash.")
     originals.delete(digest)
-    assert list(originals.stored_digests()) == [kept] and not picture.exists()
+    assert list(files_in("originals")) == [originals.file_of(kept)] and not picture.exists()
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(settings, tmp_path, monkeypatch):

@@ -1,3 +1,4 @@
+import time
 from typing import Any
 from uuid import UUID
 
@@ -8,6 +9,7 @@ from tqdm import tqdm
 from reviewer.accounts.actors import OPERATOR
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
+from reviewer.jobs.rounds import SWEEP_SECONDS
 from reviewer.library.access import access_document
 from reviewer.retention import answers, documents, periods, tidying
 from reviewer.retention.daily import finish_earlier_purges
@@ -80,6 +82,9 @@ class Command(BaseCommand):
     def _finish(self, *, vacuum: bool) -> None:
         own = Q(name__startswith="reviewer.retention.")
         outbox.run_due(own)
+        while Job.objects.filter(own, is_running=True).exists():  # A worker was quicker.
+            time.sleep(SWEEP_SECONDS)
+            outbox.run_due(own)
         finish_earlier_purges()
         if vacuum:
             tidying.rewrite_database()
