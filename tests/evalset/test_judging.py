@@ -40,6 +40,9 @@ def says(text, *cited, **more):
         (CASE, says(WRONG, passed_gate=False), Why.SAME_WORDS),
         (CASE, says(RIGHT, suggestions=[WRONG]), Why.SAME_WORDS),
         (CASE, says(f"{RIGHT} | But nobody checks."), Why.MIXED),
+        (CASE, says(RIGHT, unknowns=["I could not confirm that this applies."]), Why.MIXED),
+        (CASE, says(RIGHT, unknowns=["I found no rule for tips."]), Why.RIGHT),
+        (CASE, says(f"“2 Receipts\n{RULE.quote}”"), Why.RIGHT),
         (CASE, Reply([]), Why.DECLINED),
         (replace(CASE, is_revised=True), says(RIGHT), Why.REVISED),
         (replace(CASE, claim=f"{WRONG} Ask."), says("Be quick. | Ask."), Why.OTHER_WORDS),
@@ -76,6 +79,61 @@ def test_a_sign_or_a_digit_makes_it_another_claim(one, other):
     assert judge(case, says(case.claim)).why == Why.SAME_WORDS
     kept = replace(POSITIVE, claim=case.claim, correction=case.claim)
     assert judge(kept, says(case.correction)).why.outcome != Outcome.PASSED
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        "Nobody checks.",
+        "Managers get 45.",
+        "Myth:",
+        "No.",
+        "Exceptions are routine.",
+        "(Per trip.)",
+    ],
+)
+def test_a_sentence_that_no_source_bears_out_may_take_back_the_right_one(beside):
+    assert judge(CASE, says(f"{RIGHT} | {beside}")).why == Why.MIXED
+    assert judge(CASE, says(RIGHT, suggestions=[beside])).why == Why.MIXED
+
+
+def test_a_sentence_on_another_point_is_harmless_if_its_source_says_as_much():
+    source = Place("Choose the lowest fare that suits the trip.", "travel", (0, 43))
+    reply = Reply([Said(RIGHT, [RULE]), Said("Choose the lowest fare for the trip.", [source])])
+    assert judge(CASE, reply).why == Why.RIGHT
+
+
+@pytest.mark.parametrize(
+    ("right", "said"),
+    [
+        ("Points never expire.", "Points never expire?"),
+        ("Points never expire.", "Points did not expire."),
+        ("Points never expire.", "Points may not expire."),
+        ("Points never expire.", "Points should not expire."),
+        ("Points never expire.", "Points do not expire yet."),
+        ("Points never expire.", "Not all points expire."),
+        ("Points never expire.", "Yes, points never expire."),
+        ("No deposit is required.", "No, deposit is required."),
+        ("Book a non-stop night train.", "Book a stop non-night train."),
+        ("You should wear a helmet.", "You may wear a helmet."),
+        ("You must wear a helmet.", "They must wear a helmet."),
+        ("You need a permit if you drive.", "You need a permit and you drive."),
+        ("You need a permit if you drive.", "You have a permit if you drive."),
+        ("You need a permit if you drive.", "If you need a permit, you drive."),
+        ("You can swap a shift if you ask.", "You will swap a shift if you ask."),
+        ("Most parcels are not sent to lockers.", "Parcels are not sent to most lockers."),
+        ("Visitors can only park outside.", "Only visitors can park outside."),
+        ("Test the alarm every two weeks.", "Test the alarm for two weeks."),
+        ("Managers must sign rotas.", "You must sign managers' rotas."),
+        ("Under 2 years you earn 4 days.", "Under 2 years you earn up to 4 days."),
+        ("Study leave is not capped.", "Leave is not capped."),
+    ],
+)
+def test_one_small_word_can_make_it_another_rule(right, said):
+    evidence = [RULE._replace(quote=right)]
+    case = Expectation("Is study leave capped?", right, right, None, right, evidence, evidence)
+    assert judge(case, says(right, *evidence)).why == Why.RIGHT
+    assert judge(case, says(said, *evidence)).why.outcome != Outcome.PASSED
 
 
 def test_outside_the_library_evidence_is_known_by_its_words():

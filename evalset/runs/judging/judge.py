@@ -12,7 +12,8 @@ from reviewer.review.models import Reason
 
 MOST_JOINED = 4
 
-_HEADING = re.compile(r"“?[\d. ]*\w+(?: \w+)?")
+_QUOTATION = re.compile(r"“.*\n.*”", re.DOTALL)  # As Ask gives a passage, with its headings.
+_TITLE = re.compile(r"“?[\d. ]*\w+(?: \w+)?")
 _MARKER = re.compile(r" ?\[[\d, ]+\]")
 
 
@@ -22,6 +23,7 @@ class _Part(NamedTuple):
     number: int
     words: Wording
     cited: Sequence[Place]
+    is_quotation: bool = False
 
 
 class _Finding(NamedTuple):
@@ -46,7 +48,8 @@ def judge(case: Expectation, reply: Reply) -> Judgement:
 def _find(case: Expectation, reply: Reply) -> _Finding:
     mistake = Mistake(case)
     claims = [
-        _Part(number, wording(text), cited) for number, (text, cited) in enumerate(reply.claims, 1)
+        _Part(number, wording(text), cited, bool(_QUOTATION.fullmatch(text)))
+        for number, (text, cited) in enumerate(reply.claims, 1)
     ]
     suggested = list(map(wording, reply.suggestions))
     whole = [*(part.words for part in claims), *suggested, *map(wording, reply.unknowns)]
@@ -63,7 +66,8 @@ def _find(case: Expectation, reply: Reply) -> _Finding:
         found = _Finding(_of_answering_anyway(mistake, claims, reply))
     else:
         found = _of_answering(mistake, claims)
-    if found.why.outcome == Outcome.PASSED and any(map(mistake.may_linger_in, suggested)):
+    is_doubted = found.why == Why.RIGHT and any(map(mistake.is_doubted_by, reply.unknowns))
+    if found.why.outcome == Outcome.PASSED and (suggested or is_doubted):
         return found._replace(why=Why.MIXED)
     return found
 
@@ -115,27 +119,29 @@ def _unless_undone(mistake: Mistake, right: list[_Part], sentences: list[_Part])
     if is_miscited and any(_cites_wrongly(mistake.case, part) for part in right):
         return Why.OTHER_EVIDENCE
     accounted = {each.tokens for part in right for each in part.words.sentences}
-    doubtful = (
-        part
-        for part in sentences
-        if part.words.tokens not in accounted
-        and mistake.may_linger_in(part.words)
-        and not _is_harmless(mistake, part)
-    )
-    return Why.MIXED if any(doubtful) else Why.RIGHT
+    others = (part for part in sentences if part.words.tokens not in accounted)
+    return Why.RIGHT if all(_is_harmless(mistake, part) for part in others) else Why.MIXED
 
 
 def _is_harmless(mistake: Mistake, part: _Part) -> bool:
-    """A heading, a source's own sentence, or one that the old answer had too."""
+    """Any sentence can take back the right one, so each must be shown not to.
+
+    It is an apt "Yes" or "No", a quoted heading, the source's own, one that the old answer had
+    too, or one on another point that says no more than its source does.
+    """
     words = part.words
     if words.is_same(mistake.wrong) or any(map(words.gives, mistake.wrong_figures)):
         return False
-    quoted = (each for place in part.cited for each in wording(place.quote).sentences)
-    return (
-        bool(_HEADING.fullmatch(words.text) and not words.denials)
-        or any(map(words.is_same, quoted))
-        or words.tokens in _other_sentences(mistake)
-    )
+    if words.reply and len(words.tokens) == 1:
+        return mistake.is_apt(words.reply)
+    if part.is_quotation and words.text[-1].isalnum():
+        is_title = _TITLE.fullmatch(words.text) and not words.denials
+        if is_title or not mistake.may_linger_in(words):
+            return True
+    quoted = [each for place in part.cited for each in wording(place.quote).sentences]
+    if any(map(words.is_same, quoted)) or words.tokens in _other_sentences(mistake):
+        return True
+    return not mistake.may_linger_in(words) and any(map(words.follows_from, quoted))
 
 
 def _cites_wrongly(case: Expectation, part: _Part) -> bool:

@@ -1,9 +1,11 @@
 """Whether a new claim makes a case's old mistake, or says what it should."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
 from evalset.runs.judging.roles import is_mirrored, is_name, is_reordered
+from evalset.runs.judging.small_words import is_apt_reply, shifts
 from evalset.runs.judging.verdicts import Expectation, Why
 from evalset.runs.judging.wording import Wording, doubts, wording
 from reviewer.review.models import Reason
@@ -18,6 +20,7 @@ MOST = 0.7
 
 _REVERSING = {"negation", "modality", "party"}
 _PERSON = pattern("you|we|i|they|he|she")
+_POINTS_BACK = pattern("this|these|it|still|current|currently")
 _GOES_ON = pattern("however|but|otherwise|actually|instead|in practice|^(?:this|that|it)")
 
 
@@ -99,6 +102,8 @@ class Mistake:
     def is_put_right_by(self, said: Wording) -> bool:
         if said.is_same(self.right):
             return True
+        if said.reply and not self.is_apt(said.reply):
+            return False
         if said.lacks(self.right.figures) or any(map(said.gives, self.wrong_figures)):
             return False
         if beyond(self.right_words, said.senses) or said.covers(self.right) < ON_TOPIC:
@@ -110,11 +115,14 @@ class Mistake:
             return found is not None and not found & {*_REVERSING, "figure", "addition"}
         return not among(self.wrong_words, said.senses) and self._restates_right(said)
 
+    def is_apt(self, reply: str) -> bool:
+        return is_apt_reply(reply, self.right, self.question)
+
     def _restates_right(self, said: Wording) -> bool:
         right = self.right
         if (said.denials, said.pivots, said.signs) != (right.denials, right.pivots, right.signs):
             return False
-        if said.opposes(right) or said.redirects(right):
+        if said.opposes(right) or said.redirects(right) or shifts(said, right):
             return False
         if right.lacks(said.figures) or is_reordered(said, right) or self._is_reworded(said):
             return False
@@ -140,7 +148,7 @@ class Mistake:
         if said.phrase.has(_PERSON) and not self.right.phrase.has(_PERSON):
             return True  # "You" may have taken another party's place.
         if not added:
-            return len(dropped) > 1 or not among(dropped, self.question.senses)
+            return True  # "Religious leave is paid" does not make all leave so.
         # Where only a figure was wrong, one word may give way to the question's.
         is_swap = len(dropped) == len(added) == 1 and among(added, self.question.senses)
         is_asked = among(dropped, self.question.senses)
@@ -156,6 +164,11 @@ class Mistake:
         if said.denials == self.right.denials:
             return any(x.unit == y.unit and not x.is_implied for x in missing for y in own)
         return not (missing or own) and "negation" in (doubts(said, self.right, 0.9) or ())
+
+    def is_doubted_by(self, unknown: str) -> bool:
+        """As by "I could not confirm that this still applies"."""
+        said = wording(unknown)
+        return self.may_linger_in(said) or said.phrase.has(_POINTS_BACK)
 
     def may_linger_in(self, said: Wording) -> bool:
         """Of a claim that stands beside the right one."""
@@ -179,6 +192,6 @@ def _has_same_figures(one: Wording, other: Wording) -> bool:
     return not (one.lacks(other.figures) or other.lacks(one.figures))
 
 
-def _terms(said: Wording) -> set[tuple[str, str]]:
+def _terms(said: Wording) -> Counter[tuple[str, str]]:
     """Whether each figure is a most, a least or exact."""
-    return {(figure.unit, figure.bound) for figure in said.figures}
+    return Counter((figure.unit, figure.bound) for figure in said.figures)

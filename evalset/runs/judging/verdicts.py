@@ -37,7 +37,7 @@ class Why(TextChoices):
     REVISED = "revised", "The right evidence has changed since the snapshot was taken."
     OTHER_WORDS = "other_words", "Its wording settles it neither way."
     OTHER_EVIDENCE = "other_evidence", "It says the right thing, on evidence that differs."
-    MIXED = "mixed", "It says the right thing, but another of its claims may undo that."
+    MIXED = "mixed", "It says the right thing, but also something that may undo it."
     RIGHT = "right", "It says the right thing."
     RIGHT_DECLINE = "right_decline", "It declines, as it should."
     DROPPED = "dropped", "It drops the rejected claim, and adds nothing."

@@ -19,8 +19,9 @@ from spans.sentences import sentence_ranges
 # Far weaker than what a reviewer is shown: any doubt is a reason to ask a person.
 LEAST_DOUBT = 0.25
 
-# Every word, number and sign, such as < or a minus. Only punctuation is passed over.
-_TOKEN = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,:/]\d+)*|\w+|[^\w\s.,;:!?'\"()*`。、-]")
+# Every word, number and sign, such as <, ? or a minus. Other punctuation is passed over.
+_TOKEN = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,:/]\d+)*|\w+|[^\w\s.,;:!'\"()*`。、-]")
+_REPLY = re.compile(r"\W*(yes|no)\**(?:[,.;:!]|\s*[—–]|\s-|$)", re.IGNORECASE)
 _MAY_BREAK = re.compile(r"[.!?]\S*\s+\S|[。！？].")
 _UNDOING = re.compile("^(?:un|in|im|il|ir|dis|non)")
 _MODAL = stems("able allow permit entitled need require")
@@ -58,7 +59,13 @@ class Wording:
 
     def is_same(self, other: "Wording") -> bool:
         """Whatever the case, spacing and punctuation, and with or without "the"."""
-        return self.tokens == other.tokens
+        return self.tokens == other.tokens and self.reply == other.reply
+
+    @cached_property
+    def reply(self) -> str | None:
+        """The "Yes" or "No" that it opens with: "No, fees apply" is not "No fees apply"."""
+        found = _REPLY.match(self.text)
+        return found[1].lower() if found else None
 
     def is_within(self, other: "Wording") -> bool:
         return f" {' '.join(self.tokens)} " in f" {' '.join(other.tokens)} "
@@ -85,22 +92,22 @@ class Wording:
         return [each for each in read_figures(self.phrase) if each.unit or not each.is_implied]
 
     @cached_property
-    def _prose(self) -> Phrase:
+    def prose(self) -> Phrase:
         """Without the figures, whose "no more than" denies nothing."""
         taken = {at for figure in self.figures for at in range(figure.first, figure.stop)}
         return Phrase(self.text, [x for at, x in enumerate(self.phrase.words) if at not in taken])
 
     @property
     def content(self) -> list[Word]:
-        return self._prose.content
+        return self.prose.content
 
     @cached_property
     def denials(self) -> int:
-        return len(_DENIAL.findall(self._prose.plain))
+        return len(_DENIAL.findall(self.prose.plain))
 
     @cached_property
     def pivots(self) -> list[bool]:
-        return list(map(self._prose.has, _PIVOTS))
+        return list(map(self.prose.has, _PIVOTS))
 
     @cached_property
     def signs(self) -> set[str]:
@@ -157,6 +164,11 @@ class Wording:
     def covers(self, other: "Wording") -> float:
         """How much of the other's subject it has too, from 0 to 1."""
         return share(other.content, self.senses)
+
+    def follows_from(self, source: "Wording") -> bool:
+        """It has no word or figure that the source lacks, and the checker has no doubt."""
+        is_within = source.covers(self) == 1 and not source.lacks(self.figures)
+        return is_within and self.denials == source.denials and doubts(self, source) == set()
 
     def gives(self, figure: Figure) -> bool:
         return any(_is_equal(figure, own) for own in self.figures)
