@@ -22,11 +22,13 @@ THRESHOLDS = range(10, 100, 10)  # In hundredths, like every threshold here.
 _UNBIASED = (Lane.NEW, Lane.SAMPLE, Lane.ESCALATED)
 _NOT_ABOUT_SUPPORT = (Reason.OUTDATED_SOURCE, Reason.SOURCE_WRONG)
 
+Listing = Literal["missed", "false_alarms", "rejected", "accepted", "not_checked"]
+
 
 class CheckerFilter(Scope):
     checker: Name | None = None
     threshold: Annotated[int, Field(ge=1, le=99)] | None = None
-    show: Literal["missed", "false_alarms"] = "missed"
+    show: Listing = "missed"
     reason: Reason | None = None
     cursor: Name | None = None
 
@@ -101,15 +103,23 @@ def measure(actor: Actor, wanted: CheckerFilter) -> Measurement:
     )
 
 
-def disagreements(actor: Actor, wanted: CheckerFilter) -> QuerySet[Decision]:
-    found = judged(actor, wanted).filter(claim__assessment__support__isnull=False)
+def listed(actor: Actor, wanted: CheckerFilter) -> QuerySet[Decision]:
+    """The decisions behind one figure."""
+    found = judged(actor, wanted).select_related("claim__assessment")
+    found = found.filter(claim__assessment__support__isnull=wanted.show == "not_checked")
     found = found.filter(reason=wanted.reason) if wanted.reason else found
     doubted = Q(claim__assessment__verdict=Checked.DOUBTFUL)
     if wanted.threshold:
         doubted = Q(score__lt=wanted.threshold)
-    if wanted.show == "missed":
-        return found.filter(~doubted, verdict=Verdict.REJECT).select_related("claim__assessment")
-    return found.filter(doubted, verdict=Verdict.ACCEPT).select_related("claim__assessment")
+    rejected, accepted = Q(verdict=Verdict.REJECT), Q(verdict=Verdict.ACCEPT)
+    behind = {
+        "missed": rejected & ~doubted,
+        "false_alarms": accepted & doubted,
+        "rejected": rejected,
+        "accepted": accepted,
+        "not_checked": Q(),
+    }
+    return found.filter(behind[wanted.show])
 
 
 def _errors(tallies: Sequence[_Tally], threshold: int | None) -> Errors:

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from ninja import Query, Router
@@ -11,12 +12,22 @@ from reviewer.accounts.actors import SignedInRequest, TokenRequest
 from reviewer.answers.choices import assistant_choices
 from reviewer.answers.scope import PERIODS
 from reviewer.paging import paginate
+from reviewer.review.models import Decision
 from reviewer.schemas import parse_query, refuse_unknown
-from reviewer.telemetry.checker import ENOUGH, CheckerFilter, Measurement, disagreements, measure
+from reviewer.spreadsheets import csv_download
+from reviewer.telemetry.checker import ENOUGH, CheckerFilter, Measurement, listed, measure
 from reviewer.telemetry.tables import Table, download
 from reviewer.telemetry.topics import TOPICS
 
 router = Router(tags=["Results"])
+
+LISTINGS = {
+    "missed": "Missed",
+    "false_alarms": "False alarms",
+    "rejected": "All rejected",
+    "accepted": "All accepted",
+    "not_checked": "Not checked",
+}
 
 
 class CheckerOut(BaseModel):
@@ -28,15 +39,21 @@ class CheckerOut(BaseModel):
 
 def checker(request: SignedInRequest) -> HttpResponseBase:
     wanted = parse_query(CheckerFilter, request.GET)
+    if (name := request.GET.get("download")) == "claims":
+        return _download_claims(listed(request.user, wanted), wanted)
     measured = measure(request.user, wanted)
-    if name := request.GET.get("download"):
+    if name:
         return download(_tables(measured), name)
     context = {
         "wanted": wanted,
         "measured": measured,
         "topics": TOPICS,
         "enough": ENOUGH,
-        "page": paginate(disagreements(request.user, wanted), wanted.cursor),
+        # A figure's link keeps these, unless its row has others.
+        "version": wanted.checker,
+        "below": wanted.threshold,
+        "listings": LISTINGS,
+        "page": paginate(listed(request.user, wanted), wanted.cursor),
         "periods": PERIODS,
         "assistants": assistant_choices(request.user),
     }
@@ -45,16 +62,32 @@ def checker(request: SignedInRequest) -> HttpResponseBase:
 
 @router.get("/telemetry/checker", response=CheckerOut)
 def get_checker(request: TokenRequest, wanted: Query[CheckerFilter]) -> CheckerOut:
-    """The support checker against your reviewers, with the ids of the claims they differ on."""
+    """The support checker against your reviewers, with the ids of the claims that `show` names."""
     refuse_unknown(request.GET, CheckerFilter.model_fields)
     measured = measure(request.auth, wanted)
-    page = paginate(disagreements(request.auth, wanted), wanted.cursor)
+    page = paginate(listed(request.auth, wanted), wanted.cursor)
     return CheckerOut(
         measured=measured,
         enough_decisions=measured.overall.is_enough,
         disagreements=[decision.claim_id for decision in page.rows],
         next_cursor=page.next_cursor,
     )
+
+
+def _download_claims(decisions: QuerySet[Decision], wanted: CheckerFilter) -> HttpResponseBase:
+    columns = {
+        "Claim id": "claim_id",
+        "Answer id": "answer_id",
+        "Claim": "claim__text",
+        "Verdict": "verdict",
+        "Reason": "reason",
+        "Correction": "correction",
+        "Checker": "claim__assessment__checker",
+        "Checker's verdict": "claim__assessment__verdict",
+        "Score": "claim__assessment__support",
+    }
+    rows = decisions.order_by("-pk").values_list(*columns.values())
+    return csv_download(f"{wanted.show}.csv", list(columns), rows.iterator())
 
 
 def _tables(measured: Measurement) -> list[Table]:

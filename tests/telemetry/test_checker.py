@@ -1,5 +1,9 @@
 """The checker is measured against the decisions that it did not bring about."""
 
+import csv
+import re
+from html import unescape
+
 import pytest
 
 from reviewer.jobs import outbox
@@ -47,6 +51,16 @@ def test_at_any_threshold_the_figures_are_those_of_the_lists(claims, lead, thres
     lists = [measured(lead, threshold=threshold, show=x) for x in ("missed", "false_alarms")]
     wrong = [count for count, _ in counts(lists[0]["measured"]["overall"])]
     assert wrong == [len(each["disagreements"]) for each in lists]
+
+
+def test_each_figure_opens_and_downloads_the_claims_that_it_counts(claims, lead):
+    page = lead.pages.get("/insights/checker/", {"reason": "contradicted", "threshold": 99}).text
+    links = set(re.findall(r'<a href="(\?[^"#]+)#differences">(\d+)</a>', page))
+    assert len(links) > 40
+    for query, figure in links:
+        file = lead.pages.get(f"/insights/checker/{unescape(query)}&download=claims")
+        rows = list(csv.DictReader(file.getvalue().decode("utf-8-sig").splitlines()))
+        assert len(rows) == int(figure), query
 
 
 def test_what_would_bias_it_is_left_out(helpdesk, reviewer, lead):
