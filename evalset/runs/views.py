@@ -1,3 +1,4 @@
+from collections import Counter
 from uuid import UUID
 
 from django.contrib import messages
@@ -26,7 +27,7 @@ from evalset.runs.reading import (
     show,
     visible_runs,
 )
-from evalset.runs.reports import ResultFilter, RunTerms, report_on
+from evalset.runs.reports import ExitStatus, ResultFilter, RunTerms, report_on
 from evalset.runs.settling import SettlementIn, settle
 from evalset.runs.starting import RunIn, run_answers
 from evalset.snapshots.reading import extent_of
@@ -89,6 +90,11 @@ def run(request: SignedInRequest, run_id: UUID) -> HttpResponse:
             "extent": extent_of(request.user, found.snapshot),
             "rows": list(zip(rows, shown, strict=True)),
             "next_cursor": next_cursor,
+            "failures": Counter(
+                row.outcome
+                for row in report.rows
+                if row.status(allow_unsure=True) == ExitStatus.FAILED
+            ).most_common(),
             "wanted": wanted,
             "baselines": list(baselines),
             "unsure": min(
