@@ -19,7 +19,7 @@ def preparing_cursor() -> Iterator[CursorWrapper]:
         if connection.vendor == "postgresql":
             from django.db.backends.postgresql.base import ServerBindingCursor  # Slow to import.
 
-            cursor.cursor = ServerBindingCursor(connection.connection)
+            cursor.cursor = ServerBindingCursor(connection.connection)  # type: ignore[call-arg]
         yield cursor
 
 

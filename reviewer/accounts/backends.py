@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from allauth.account.auth_backends import AuthenticationBackend
 from django.db.models import Exists, QuerySet
@@ -11,7 +11,7 @@ class PersonBackend(AuthenticationBackend):  # type: ignore[misc]
     def get_user(self, user_id: int) -> Person | None:
         for person in _active_person(user_id):
             person.code_is_required = person.required
-            return person
+            return cast(Person, person)
         return None
 
 
