@@ -12,8 +12,9 @@ def test_the_function_runs_in_another_process():
     assert isolated(os.getpid) != os.getpid()
 
 
-def test_what_is_printed_does_not_spoil_the_result():
+def test_what_is_printed_does_not_spoil_the_result_or_reach_the_log(capfd):
     assert isolated(os.write, 1, b"noise") == 5
+    assert capfd.readouterr() == ("", "")
 
 
 def test_a_refusal_is_passed_on():
