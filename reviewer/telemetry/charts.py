@@ -11,6 +11,8 @@ from reviewer.telemetry.counting import Share
 LEFT, RIGHT, TOP, BOTTOM = 56, 750, 22, 190
 MOST_DATES = 6
 MOST_NAMED = 8  # Changes. Any more would be written over each other.
+MOST_LETTERS = 40  # Of a change, as the template cuts it.
+WIDTH, LETTER = 774, 5.5  # The room for words, and about what a letter takes of it.
 
 
 class Point(NamedTuple):
@@ -58,7 +60,7 @@ def chart_of(shares: Mapping[date, Share], changes: Mapping[date, str]) -> Chart
     highs = [f"{p.x},{y(p.share.rate.interval[1])}" for p in points]
     dates = points[:1]
     for point in points:
-        if point.x - dates[-1].x >= (RIGHT - LEFT) / MOST_DATES:
+        if point.x - dates[-1].x >= (RIGHT - LEFT) // MOST_DATES:
             dates.append(point)
     marked = [(x(day), words) for day, words in sorted(changes.items()) if first <= day <= last]
     return Chart(
@@ -69,7 +71,13 @@ def chart_of(shares: Mapping[date, Share], changes: Mapping[date, str]) -> Chart
         dates=dates,
         spans_years=(last - first).days > 366,
         changes=[
-            Change(at, TOP - 8 + 14 * (n % 3), words, len(marked) <= MOST_NAMED, at > RIGHT * 0.75)
+            Change(
+                x=at,
+                y=TOP - 8 + 14 * (n % 3),
+                words=words,
+                is_named=len(marked) <= MOST_NAMED,
+                reads_left=at + LETTER * min(len(words), MOST_LETTERS) > WIDTH,
+            )
             for n, (at, words) in enumerate(marked)
         ],
     )

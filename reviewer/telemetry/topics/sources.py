@@ -1,3 +1,4 @@
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -17,6 +18,7 @@ COUNTED = (
     "the library that the assistant cited. Passages from outside the library are left out."
 )
 MOST = 25
+_ABOVE_A_NUMBERED_HEADING = re.compile(r"^(\d+)\b[^›]* › (?=\1\.\d)")  # "3.2" implies "3".
 _REJECTED = {"outcome": State.REJECTED.value}
 
 
@@ -45,6 +47,7 @@ def spans_of(person: Person, keys: Collection[str]) -> dict[str, Span]:
 def passage_name(span: Span) -> str:
     name = span.version.document.name
     within = (span.section or span.text[:80]).removeprefix(f"{name} › ")
+    within = _ABOVE_A_NUMBERED_HEADING.sub("", within)
     return f"{name} › {within}" if within not in ("", name) else name
 
 
