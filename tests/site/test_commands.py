@@ -13,6 +13,7 @@ from django.core.management import call_command
 from reviewer.answers.models import Violation
 from reviewer.review.models import Reason
 from tests.servers import wait_until
+from tests.site.demo_history import check_the_history
 from tests.site.installation import CHECKOUT, Installation
 from tests.workspace import TRAVEL
 
@@ -86,6 +87,7 @@ def test_the_demo_shows_every_failure_verifies_and_leaves_a_real_installation_al
         token = demo.last_line("token", "Demo lead")
         figures = server.get("/api/v1/telemetry", token).json()
         assert server.get("/api/v1/ask/assistants", token).json()["results"]
+        check_the_history(lambda path: server.get(f"/api/v1{path}", token).json())
     assert {code for code, n in figures["violations"].items() if n} == set(Violation.values)
     assert {code for code, n in figures["reasons"].items() if n} == {*Reason.values} - {
         "answerable"

@@ -1,3 +1,4 @@
+import gc
 from typing import Any
 
 from django.conf import settings
@@ -20,7 +21,9 @@ class Command(BaseCommand):
 
     def handle(self, *, port: int, **options: Any) -> None:
         if not Person.objects.exists():
+            gc.disable()  # It would take a tenth of the time, and find little to free.
             demo.fill_workspace()
+            gc.enable()
         serve(host="127.0.0.1", port=port, announce=self.announce)
 
     def announce(self) -> None:
