@@ -19,23 +19,35 @@ def _whole(answer: str) -> Quoting:
     return quoting
 
 
-def _cites_one_of(documents: Documents) -> Q:
+def _citing(reply: str) -> Quoting:
     """A new answer may cite what its case never did. See `Kept.documents`."""
-    ids = "|".join(map(str, documents.values_list("pk", flat=True)))
-    return Q(reply__regex=rf'"documents":\[([0-9]+,)*({ids})(,|\])') if ids else Q(pk__in=[])
+
+    def naming(documents: Documents) -> Q:
+        ids = "|".join(map(str, documents.values_list("pk", flat=True)))
+        lists_one = rf'"documents":\[([0-9]+,)*({ids})(,|\])'
+        return Q(**{f"{reply}__regex": lists_one}) if ids else Q(pk__in=[])
+
+    return naming
 
 
 purgeable(Amendment, "correction", answer="decision__answer")
 purgeable(FrozenCase, "content", answer="answer", quoting=_whole("answer"))
 purgeable(
+    Settlement,  # Before the result that it is found through.
+    "note",
+    # Not empty, or it would settle every result that failed the gate.
+    blanks={"fingerprint": "purged"},
+    answer="result__frozen__answer",
+    quoting=_whole("result__frozen__answer"),
+    naming=_citing("result__reply"),
+)
+purgeable(
     Result,
     *("reply", "fingerprint"),
     answer="frozen__answer",
     quoting=_whole("frozen__answer"),
-    naming=_cites_one_of,
+    naming=_citing("reply"),
 )
-# Not empty, or it would settle every result that failed the gate.
-purgeable(Settlement, "note", blanks={"fingerprint": "purged"}, answer="result__frozen__answer")
 purgeable(Mark, "tag", "note", answer="decision__answer")
 purgeable(Label, answer="listing__answer")
 purgeable(Footing, answer="listing__answer")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import models
-from django.db.models import OuterRef, QuerySet, Subquery, Value, When
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
 from evalset.cases import Case
@@ -30,16 +30,23 @@ class Shown:
     settlement: Settlement | None
 
     @property
+    def is_purged(self) -> bool:
+        """With its case, or with a document that only the new answer cites."""
+        return not (self.case and (self.result.reply or self.result.judged == Outcome.UNANSWERED))
+
+    @property
     def outcome(self) -> Outcome:
-        if self.case is None:
+        if self.is_purged:
             return Outcome.PURGED
         return Outcome(self.settlement.outcome if self.settlement else self.result.judged)
 
     @property
     def explanation(self) -> str:
-        if self.case and self.settlement:
+        if self.is_purged:
+            return "The new answer was purged." if self.case else str(Why.PURGED.label)
+        if self.settlement:
             return f"Settled by {self.settlement.person.username}."
-        return str(Why(self.result.why if self.case else Why.PURGED).label)
+        return str(Why(self.result.why).label)
 
     @property
     def note(self) -> str:
@@ -86,8 +93,9 @@ def visible_results(actor: Actor) -> QuerySet[Result]:
 def outcome_now() -> models.Case:
     """`Shown.outcome`, for the database to count by."""
     settled = Settlement.objects.filter(fingerprint=OuterRef("fingerprint")).order_by("-pk")
+    is_purged = Q(frozen__content="") | (Q(reply="") & ~Q(judged=Outcome.UNANSWERED))
     return models.Case(
-        When(frozen__content="", then=Value(Outcome.PURGED.value)),
+        When(is_purged, then=Value(Outcome.PURGED.value)),
         default=Coalesce(Subquery(settled.values("outcome")[:1]), "judged"),
     )
 

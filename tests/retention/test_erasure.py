@@ -180,11 +180,13 @@ def test_no_word_of_a_purged_document_is_left_anywhere(observed, reviewer, lead,
     answer = observed.submit(claim("Permits are $50.", quoting(rule, "parking")), claim())
     outbox.run_due()
     reviewer.reject(answer["claims"][0])
-    reviewer.reject(observed.submit(question="And parking?")["claims"][0])
+    case = reviewer.reject(observed.submit(question="And parking?")["claims"][0])
     expect(201, lead.post("/snapshots", {"name": "Before"}))
     # Only the new answer to that case cites the document.
     cites_it = claim("Permits are $40.", quoting(rule, "parking"))
-    start_run(lead, "observed", {"question": "And parking?", "claims": [cites_it]})
+    run = start_run(lead, "observed", {"question": "And parking?", "claims": [cites_it]})
+    result = f"/runs/{run['id']}/results/{case['id']}"
+    expect(201, lead.post(f"{result}/settlements", {"passed": False, "note": rule}))
     pdf = pdfs.build(pdfs.lines(rule.replace("$40", "$55"))).output()
     printed = workspace.document("parking", bytes(pdf), suffix=".pdf")
     assert lead.get("/documents/parking/versions/2/pages/1").status_code == 200
@@ -217,6 +219,10 @@ def test_no_word_of_a_purged_document_is_left_anywhere(observed, reviewer, lead,
     assert not list(tmp_path.rglob("*.jpg"))
     assert not Job.objects.exclude(error="").exists()
     verify(earlier_head=before.hash)
+
+    # Its settlement went with it, and what the judge had said must not stand again.
+    assert expect(200, lead.get(result))["outcome"] == "purged"
+    assert expect(200, lead.get(f"/runs/{run['id']}/results", outcome="purged"))["results"][1:]
 
     # The file that it shared with another document stays, and so do the quotes of that one.
     assert shared.sha256 in files_holding(shared.sha256)
