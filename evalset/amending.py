@@ -64,6 +64,7 @@ def access_case(actor: Person, case_id: UUID) -> OpenCase:
 @transaction.atomic
 def amend_case(*, actor: Person, case_id: UUID, given: AmendmentIn) -> Case:
     docket = lock_claim(actor, _claim_of(actor, case_id))
+    _claim_of(actor, case_id)  # Whoever held the lock may have undone or purged it.
     dossier, found = docket.dossier, _open(case_id, docket.dossier)
     if given.seen != found.seen:
         raise Conflict("The case or its source changed while you were reading. Look at it again.")

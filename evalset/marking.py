@@ -105,12 +105,15 @@ def exclude_cases(*, actor: Person, given: ExclusionIn) -> int:
 
 def _lock_cases(actor: Person, ids: Sequence[UUID]) -> list[UUID]:
     found = rejections(actor, CaseFilter()).filter(among("id", ids))
-    answers = dict(found.values_list("pk", "answer"))
-    if len(answers) < len(set(ids)):
+    _lock_answers(found.values_list("answer", flat=True))
+    if found.count() < len(set(ids)):  # Only now: whoever held a lock may have purged one.
         raise NotFound("case")
-    states = AnswerState.objects.filter(among("answer", answers.values())).order_by("pk")
+    return sorted(set(ids))
+
+
+def _lock_answers(ids: Iterable[UUID]) -> None:
+    states = AnswerState.objects.filter(among("answer", ids)).order_by("pk")
     list(states.select_for_update(no_key=True).values_list("pk"))
-    return sorted(answers)
 
 
 def _mark(actor: Person, ids: Sequence[UUID], changes: Callable[[Marked], Iterable[Change]]) -> int:
