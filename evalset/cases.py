@@ -1,7 +1,6 @@
 """The cases that an actor may have: standing rejections, and acceptances that a lead added."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from django.db.models import Q, QuerySet
 
@@ -11,13 +10,13 @@ from evalset.catalogue.finding import is_stale, listings
 from evalset.catalogue.updating import catch_up
 from evalset.loading import Case as Case
 from evalset.loading import load_cases as load_cases
-from evalset.standing import ids_of, is_left_out, standing_cases
+from evalset.standing import batches_of_ids, is_left_out, standing_cases
 from reviewer.accounts.actors import Actor
 from reviewer.answers.scope import Scope, answers_for_results
 from reviewer.ledger.rows import plain_rows
 from reviewer.review.models import Decision
 
-BATCH, MOST_NAMED = 2000, 20_000
+MOST_NAMED = 20_000
 
 
 def rejections(actor: Actor, wanted: CaseFilter) -> QuerySet[Decision]:
@@ -32,18 +31,15 @@ def rejections(actor: Actor, wanted: CaseFilter) -> QuerySet[Decision]:
 
 
 def exportable_cases(found: QuerySet[Decision]) -> Iterator[Case]:
-    """Each is checked against the library as it is read, whatever the catalogue says."""
-    return (case for case in _stream(found) if not case.is_stale)
+    """Oldest first, a batch at a time, so memory stays flat and no cursor stays open.
+
+    Each is checked against the library as it is read, whatever the catalogue says.
+    """
+    for ids in batches_of_ids(found.exclude(is_left_out())):
+        yield from (case for case in load_cases(ids) if not case.is_stale)
 
 
-def stale_cases(found: QuerySet[Decision]) -> Iterator[Case]:
+def count_stale(found: QuerySet[Decision]) -> int:
     """Those that would be exported, were they not stale."""
     catch_up()
-    return _stream(found.filter(is_stale()))
-
-
-def _stream(found: QuerySet[Decision]) -> Iterator[Case]:
-    """Oldest first, a batch at a time, so memory stays flat and no cursor stays open."""
-    ids = ids_of(found.exclude(is_left_out()), BATCH)
-    while batch := list(islice(ids, BATCH)):
-        yield from load_cases(batch)
+    return found.filter(is_stale()).exclude(is_left_out()).count()

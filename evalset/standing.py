@@ -2,15 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
 from heapq import merge
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from evalset.among import among
@@ -19,6 +17,8 @@ from reviewer.answers.models import Purge
 from reviewer.answers.status import State
 from reviewer.ledger.rows import plain_rows
 from reviewer.review.models import Decision, Verdict
+
+BATCH = 2000
 
 
 @dataclass
@@ -51,14 +51,16 @@ def is_left_out() -> Q:
     return Q(pk__in=left_out.values("decision"))
 
 
-def ids_of(found: QuerySet[Decision], batch: int) -> Iterator[str]:
+def batches_of_ids(found: QuerySet[Decision]) -> Iterator[list[str]]:
     """Oldest first. Each of the two sorts has an index, which asking for both would not use."""
-    rejected = _in_batches(found.filter(verdict=Verdict.REJECT), "id", batch)
+    rejected = _in_batches(found.filter(verdict=Verdict.REJECT), "id")
     added = (
         _column(found.filter(among("id", ids)).order_by("pk"), "id")
-        for ids in _in_batches(Mark.objects.filter(deed=Deed.ADDED), "decision_id", batch)
+        for ids in _in_batches(Mark.objects.filter(deed=Deed.ADDED), "decision_id")
     )
-    return merge(chain.from_iterable(rejected), chain.from_iterable(added))
+    ids = merge(chain.from_iterable(rejected), chain.from_iterable(added))
+    while batch := list(islice(ids, BATCH)):
+        yield batch
 
 
 def load_marks(ids: Iterable[UUID | str]) -> defaultdict[str, Marked]:
@@ -78,18 +80,14 @@ def load_marks(ids: Iterable[UUID | str]) -> defaultdict[str, Marked]:
     return found
 
 
-def _in_batches(rows: QuerySet[Any], column: str, batch: int) -> Iterator[list[str]]:
+def _in_batches(rows: QuerySet[Any], column: str) -> Iterator[list[str]]:
     rest = rows = rows.order_by(column)
-    while ids := _column(rest[:batch], column):
+    while ids := _column(rest[:BATCH], column):
         yield ids
-        if len(ids) < batch:
+        if len(ids) < BATCH:
             return
         rest = rows.filter(**{f"{column}__gt": ids[-1]})
 
 
 def _column(rows: QuerySet[Any], column: str) -> list[str]:
-    with ExitStack() as stack:
-        if connection.vendor == "postgresql":  # It would spend a second compiling the query.
-            stack.enter_context(transaction.atomic(savepoint=False))
-            stack.enter_context(connection.cursor()).execute("SET LOCAL jit = off")
-        return [value for (value,) in plain_rows(rows, [column])]
+    return [value for (value,) in plain_rows(rows, [column])]

@@ -1,5 +1,6 @@
 """Writing rows. The ORM takes far longer to build its SQL than that takes to run."""
 
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -13,6 +14,8 @@ from django.db.models import Field, Model
 from spans.cursors import adapter_for, preparing_cursor, stored_type
 
 ROWS_AT_ONCE = 100
+# SQLite keeps no queue of writers. One that waits tries again within this many seconds.
+BREATH = 0.1
 
 
 def insert(rows: Iterable[Model]) -> None:
@@ -45,6 +48,12 @@ def delete(model: type[Model], ids: Sequence[int]) -> None:
     """Of rows that nothing refers to."""
     if ids:
         _execute(f"DELETE FROM {_table(model)} WHERE id = %s", [[pk] for pk in ids])
+
+
+def give_way() -> None:
+    """Between the transactions of a long task, so that other writers get their turn."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(BREATH)
 
 
 class _Columns:

@@ -56,3 +56,6 @@ class Bookmark(models.Model):
 
     event = models.BigIntegerField(null=True, help_text="The number of the last one.")
     library = models.JSONField(default=dict, help_text="As `library_changes` gave it.")
+
+    def has_reached(self, event: int) -> bool:
+        return self.event is not None and self.event >= event

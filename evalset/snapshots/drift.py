@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evalset.cases import CaseFilter, rejections, stale_cases
+from evalset.cases import CaseFilter, count_stale, rejections
 from evalset.models import Amendment
 from evalset.snapshots.models import Snapshot
 from evalset.snapshots.reading import visible_frozen
@@ -22,6 +22,6 @@ def drift_of(actor: Actor, snapshot: Snapshot) -> Drift:
     later = Amendment.objects.filter(at__gt=snapshot.at).values("decision")
     return Drift(
         retracted=frozen.count() - standing.count(),
-        stale=sum(1 for _ in stale_cases(standing)),
+        stale=count_stale(standing),
         amended=standing.filter(pk__in=later).count(),
     )

@@ -1,12 +1,14 @@
-"""Which answers an event of the ledger is about."""
+"""From the ledger's events to the answers that they are about."""
 
 from functools import cache
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db.models import Model, QuerySet
 
 from reviewer.answers.models import Answer
 from reviewer.ledger import registry
+from reviewer.ledger.models import Event
 
 
 class Trail(NamedTuple):
@@ -34,3 +36,13 @@ def trails() -> dict[str, Trail]:
         elif "decision" in fields:
             found[name] = Trail(model, subject, "decision__answer")
     return found
+
+
+def answers_named_by(events: QuerySet[Event]) -> QuerySet[Any, tuple[UUID]]:
+    """Their ids, as a subquery."""
+    found = []
+    for action, trail in trails().items():
+        subjects = events.filter(action=action).values("subject")
+        rows = trail.among(**{f"{trail.subject}__in": subjects, f"{trail.answer}__isnull": False})
+        found.append(rows.values_list(trail.answer))
+    return found[0].union(*found[1:])

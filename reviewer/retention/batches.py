@@ -1,16 +1,14 @@
 """Working through any number of rows with flat memory and short locks."""
 
-import time
 from collections.abc import Iterator
 from typing import Any
 
-from django.db import connection
 from django.db.models import QuerySet
+
+from spans.bulk import give_way
 
 ANSWERS_AT_ONCE = 100
 IDS_AT_ONCE = 20_000
-# SQLite keeps no queue of writers. One that waits tries again within this many seconds.
-BREATH = 0.1
 
 
 def batches_of(rows: QuerySet[Any], size: int | None = None) -> Iterator[list[Any]]:
@@ -24,8 +22,3 @@ def batches_of(rows: QuerySet[Any], size: int | None = None) -> Iterator[list[An
             yield page[at : at + size]
             is_first = False
         rest = ids.filter(pk__gt=page[-1])
-
-
-def give_way() -> None:
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(BREATH)

@@ -12,8 +12,8 @@ from reviewer.intake.sheets.storage import file_of
 from reviewer.jobs import outbox
 from reviewer.library.models import StagedFile
 from reviewer.library.uploads.storage import remove_bytes
-from reviewer.retention.batches import give_way
 from spans import originals
+from spans.bulk import give_way
 from spans.locks import Lock
 from spans.models import Version
 

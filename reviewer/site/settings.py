@@ -177,6 +177,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 # Dotted names of functions, each with the seconds between its runs. See `reviewer.jobs.periodic`.
 PERIODIC_JOBS: dict[str, int] = {
     "reviewer.telemetry.following.keep_up": 10,
+    "evalset.catalogue.updating.catch_up": 10,
     "reviewer.retention.daily.purge_what_is_due": 24 * 60 * 60,
 }
 
@@ -188,6 +189,7 @@ UNHURRIED_JOBS = [
     "reviewer.telemetry.following.keep_up",
     "reviewer.retention.daily.purge_what_is_due",
     "reviewer.retention.documents.finish_document",
+    "evalset.catalogue.updating.catch_up",
     "evalset.runs.asking.ask_questions",
 ]
 LLM, LLM_URL = environment.text("CLAIMDESK_LLM"), environment.text("CLAIMDESK_LLM_URL")

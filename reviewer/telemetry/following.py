@@ -3,34 +3,37 @@
 A job does most of it, and whoever reads the figures does the rest first.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from math import inf
 from time import monotonic
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, QuerySet
 
 from reviewer.accounts.models import Person, Role
 from reviewer.answers.models import Answer, AnswerState, Citation
-from reviewer.answers.trails import trails
+from reviewer.answers.trails import answers_named_by
 from reviewer.intake.sheets.running import run_import
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
+from reviewer.ledger.following import alone, events_between, last_event
 from reviewer.ledger.models import Event, Head, Snapshot
 from reviewer.ledger.snapshots import SETTINGS_CHANGED
 from reviewer.refusals import Refusal
 from reviewer.telemetry.models import Bookmark, Coverage, Observation, Unobserved
 from reviewer.telemetry.observing import RULES, observe
-from reviewer.telemetry.totals import changed_access, follow_access, forget, insert_from, recounting
+from reviewer.telemetry.totals import (
+    changed_access,
+    follow_access,
+    forget,
+    insert_from,
+    replace_observations,
+)
 from spans import bulk
 from spans.models import Document
 
 BATCH = 250  # Answers to a transaction. On SQLite every other writer waits for it.
-MOVED_AT_ONCE = 5000
 
 
 class Behind(Refusal):
@@ -81,12 +84,6 @@ def _is_current() -> bool:
     return at_head.exists() and not Unobserved.objects.exists()
 
 
-@contextmanager
-def _alone() -> Iterator[Bookmark]:
-    with transaction.atomic():
-        yield Bookmark.objects.select_for_update().get_or_create(pk=1)[0]
-
-
 def _advance(seconds: float) -> bool:
     """Whether it reached what was the ledger's head when it began."""
     deadline = monotonic() + seconds
@@ -94,80 +91,62 @@ def _advance(seconds: float) -> bool:
     while _observe_some() == BATCH:
         if monotonic() > deadline:
             return False
+        bulk.give_way()
     return True
 
 
 def _read_ledger() -> None:
-    with _alone() as bookmark:
-        head = Head.objects.get().number
-        events = Event.objects.filter(number__gt=bookmark.event, number__lte=head)
+    with alone(Bookmark) as bookmark:
+        head = last_event()
         if bookmark.rules != _rules():
             _mark(Answer.objects.values_list("pk"))
         elif head > bookmark.event:
-            _mark_subjects(events)
+            events = events_between(bookmark.event, head)
+            _mark(answers_named_by(events))
+            _mark_regrouped(events)
             _mark_corrections()
-            _follow_regrouping(events)
         bookmark.event, bookmark.rules = head, _rules()
         bookmark.save()
 
 
-def _mark(answer_ids: QuerySet[Answer, tuple[UUID]]) -> None:
-    insert_from(Unobserved, "answer_id", answer_ids, "DO NOTHING")
+def _mark(answer_ids: QuerySet[Any, tuple[UUID]]) -> int:
+    """How many were not marked already."""
+    return insert_from(Unobserved, "answer_id", answer_ids, "DO NOTHING")
 
 
-def _mark_subjects(events: QuerySet[Event]) -> None:
-    found = []
-    for action, trail in trails().items():
-        subjects = events.filter(action=action).values("subject")
-        rows = trail.among(**{f"{trail.subject}__in": subjects, f"{trail.answer}__isnull": False})
-        found.append(rows.values_list(trail.answer))
-    _mark(found[0].union(*found[1:]))
-
-
-def _mark_corrections() -> None:
-    """Evidence attached to an answer narrows its corrections' audiences too, with no event."""
-    ids: QuerySet[Any, tuple[UUID]] = Unobserved.objects.values_list("pk")
-    while ids := Answer.objects.filter(corrects__in=ids).values_list("pk"):
-        _mark(ids)
-
-
-def _follow_regrouping(events: QuerySet[Event]) -> None:
+def _mark_regrouped(events: QuerySet[Event]) -> None:
     """No event names the answers that move with a document, or with the answer they correct."""
     changes = Snapshot.objects.filter(
         pk__in=events.filter(action=SETTINGS_CHANGED.name).values("subject"),
         model=Document.__name__,
     )
-    documents = list(changes.values_list("row", flat=True).distinct())
-    if not documents:
-        return
-    citing = Citation.objects.filter(document__in=documents).values_list("answer")
-    corrected = Answer.objects.filter(corrects__isnull=False).values_list("pk")
-    present = AnswerState.objects.filter(pk=OuterRef("answer")).values("audience")
-    suspects: list[QuerySet[Any, Any]] = [citing, corrected]
-    for answers in suspects:
-        moved = Observation.objects.filter(answer__in=answers).alias(
-            now=F("answer__state__audience")
-        )
-        ids = list(moved.exclude(audience=F("now")).values_list("answer", flat=True).distinct())
-        for at in range(0, len(ids), MOVED_AT_ONCE):
-            with recounting(ids[at : at + MOVED_AT_ONCE]) as observations:
-                observations.update(audience=Subquery(present))
+    if documents := list(changes.values_list("row", flat=True).distinct()):
+        observed = Observation.objects.alias(now=F("answer__state__audience"))
+        moved = observed.exclude(audience=F("now"))
+        citing = Citation.objects.filter(document__in=documents).values("answer")
+        corrected = Answer.objects.filter(corrects__isnull=False).values("pk")
+        _mark(moved.filter(answer__in=citing.union(corrected)).values_list("answer"))
+
+
+def _mark_corrections() -> None:
+    """Evidence attached to an answer narrows its corrections' audiences too, with no event."""
+    corrections = Answer.objects.filter(corrects__in=Unobserved.objects.values("pk"))
+    while _mark(corrections.values_list("pk")):
+        pass  # Each turn reaches the corrections of those that the last one marked.
 
 
 def _observe_some() -> int:
-    with _alone():
+    with alone(Bookmark):
         ids = list(Unobserved.objects.order_by("pk").values_list("pk", flat=True)[:BATCH])
         if ids:
-            with recounting(ids) as observations:
-                observations.delete()
-                bulk.insert(observe(ids))
+            replace_observations(ids, observe(ids))
             Unobserved.objects.filter(pk__in=ids).delete()
     return len(ids)
 
 
 def _admit(person: Person) -> None:
     if any(changed_access(person)):
-        with _alone():
+        with alone(Bookmark):
             follow_access(person)
 
 
@@ -178,5 +157,5 @@ def _admit_leads() -> None:
         _admit(person)
     former = Coverage.objects.exclude(person__in=leads.all())
     if ids := set(former.values_list("person", flat=True)):
-        with _alone():
+        with alone(Bookmark):
             forget(ids)

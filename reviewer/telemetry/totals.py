@@ -3,8 +3,7 @@
 Whoever calls anything here that writes must hold the bookmark's lock.
 """
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -14,18 +13,19 @@ from django.db.models import Count, F, Model, QuerySet, Value
 from reviewer.accounts.models import Person
 from reviewer.review.queue import named_audiences
 from reviewer.telemetry.models import CLASSES, Coverage, Measure, Observation, Total
+from spans import bulk
 
 _KEY = ("person", *CLASSES)
 
 
-@contextmanager
-def recounting(answer_ids: Sequence[UUID]) -> Iterator[QuerySet[Observation]]:
-    """The totals follow whatever the block does to these answers' observations."""
+def replace_observations(answer_ids: Sequence[UUID], new: Iterable[Observation]) -> None:
     observations = Observation.objects.filter(answer__in=answer_ids)
-    for_each_lead = observations.annotate(person=F("audience__coverage__person"))
-    _add(for_each_lead.filter(person__isnull=False), -1)
-    yield observations
-    _add(for_each_lead.filter(person__isnull=False), 1)
+    covered = observations.annotate(person=F("audience__coverage__person"))
+    for_each_lead = covered.filter(person__isnull=False)
+    _add(for_each_lead, -1)
+    observations.delete()
+    bulk.insert(new)
+    _add(for_each_lead, 1)
 
 
 def changed_access(person: Person) -> tuple[set[int], set[int]]:
@@ -53,15 +53,16 @@ def forget(person_ids: Collection[int]) -> None:
 
 def insert_from(
     model: type[Model], columns: str, rows: QuerySet[Any, Any], on_conflict: str
-) -> None:
-    """INSERT … SELECT, which the ORM lacks. SQLite cannot parse it without the WHERE."""
+) -> int:
+    """INSERT … SELECT, which the ORM lacks. Returns the number of rows that it wrote."""
     select, parameters = rows.query.sql_with_params()
-    sql = (
+    sql = (  # SQLite cannot parse it without the WHERE.
         f"INSERT INTO {model._meta.db_table} ({columns}) "
         f"SELECT * FROM ({select}) AS found WHERE true ON CONFLICT {on_conflict}"
     )
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
+        return int(cursor.rowcount)
 
 
 def _add(observations: QuerySet[Observation], sign: int) -> None:

@@ -13,8 +13,9 @@ from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.models import Assistant
 from reviewer.answers.models import Answer
 from reviewer.ledger.verification import verify
-from reviewer.retention import batches, periods, tidying
+from reviewer.retention import periods, tidying
 from reviewer.retention.inputs import PeriodIn
+from spans import bulk
 from tests.benchmarks.verify import make_history, timed
 from tests.retention.world import days_later
 
@@ -25,7 +26,7 @@ def run(options):
     assistant = periods.set_period(actor=OPERATOR, assistant=Assistant.objects.get(), given=given)
     print(f"verify before: {timed(verify)[1]:.1f} s of CPU")
 
-    pause = batches.BREATH * (connection.vendor == "sqlite")
+    pause = bulk.BREATH * (connection.vendor == "sqlite")
     memory, cpu, moments = peak_memory(), time.process_time(), [time.perf_counter()]
     with days_later(2):
         moments += (time.perf_counter() for _ in periods.purge_expired(assistant))

@@ -80,7 +80,7 @@ def test_freezing_reads_one_moment_and_holds_up_no_reviewer(helpdesk, lead, monk
             yield case
 
     cases, read = reject(lead, helpdesk, 3), freezing.exportable_cases
-    monkeypatch.setattr("evalset.cases.BATCH", 1)
+    monkeypatch.setattr("evalset.standing.BATCH", 1)
     monkeypatch.setattr(freezing, "exportable_cases", undoing_meanwhile)
     frozen = freeze(lead, "v1")
     assert (frozen["cases"], frozen["since"]["retracted"]) == (3, 1)

@@ -26,7 +26,7 @@ def test_awkward_text_round_trips_and_a_formula_stays_text(helpdesk, lead):
 
 
 def test_an_export_holds_one_batch_at_a_time_however_many_cases(helpdesk, lead, monkeypatch):
-    monkeypatch.setattr("evalset.cases.BATCH", 2)
+    monkeypatch.setattr("evalset.standing.BATCH", 2)
     monkeypatch.setattr("evalset.exporters.exporting.CHUNK", 1)
     rejections = [lead.reject(each)["id"] for each in helpdesk.submit(*[claim()] * 7)["claims"]]
     stream = iter(lead.get("/cases/export").streaming_content)

@@ -202,7 +202,7 @@ def test_after_the_job_a_reader_writes_nothing(helpdesk, lead):
     following.keep_up()
     assert Total.objects.filter(person=lead.actor).exists()
     assert not Unobserved.objects.exists()
-    with patch.object(following, "_alone", side_effect=AssertionError("It took the lock.")):
+    with patch.object(following, "alone", side_effect=AssertionError("It took the lock.")):
         assert expect(200, lead.get("/telemetry"))["answers"] == 1
 
     Person.objects.update(is_active=False)

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from django.core.management import BaseCommand, CommandParser
 from tqdm import tqdm
 
-from evalset.cases import rejections, stale_cases
+from evalset.cases import count_stale, rejections
 from evalset.exporters import EXPORTERS
 from evalset.exporters.arguments import add_filters, chosen
 from evalset.exporters.exporting import ExportQuery, start_export
@@ -36,7 +36,7 @@ class Command(BaseCommand):
             export = start_export(OPERATOR, query, progress=progress.update)
             file.writelines(export.pieces)
         if export.extent is None:
-            if stale := sum(1 for _ in stale_cases(rejections(OPERATOR, query))):
+            if stale := count_stale(rejections(OPERATOR, query)):
                 self.stderr.write(f"Left out as stale, until a lead confirms them: {stale:,}.")
         elif not export.extent.hash:
             self.stderr.write(f"This is partial. Left out as purged: {export.extent.purged:,}.")
