@@ -1,28 +1,44 @@
-"""CSV files in which text stays text when a spreadsheet opens them."""
+"""CSV files (RFC 4180) in which text stays text when a spreadsheet opens them."""
 
-import csv
+import codecs
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from io import StringIO
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
 from django.http import StreamingHttpResponse
 
+CONTENT_TYPE = "text/csv; charset=utf-8"
+
+_AT_THE_START = re.compile(r"'*\s*[=+@-]")
 # Some spreadsheets begin a cell at a semicolon or a tab too.
-_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])""")
+_ANYWHERE = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])""")
+
+
+def for_scripts(text: str) -> str:
+    """Text that has apostrophes there already gets one more, so that this can be undone exactly."""
+    return f"'{text}" if _AT_THE_START.match(text) else text
+
+
+def for_people(value: object) -> str:
+    if isinstance(value, str):
+        return _ANYWHERE.sub("'", value)
+    return "" if value is None else str(value)
+
+
+def csv_lines(
+    header: Iterable[str], rows: Iterable[Iterable[Any]], as_text: Callable[[Any], str]
+) -> Iterator[bytes]:
+    """With every cell quoted there is nothing to decide, and `csv.writer` is much slower."""
+    yield codecs.BOM_UTF8  # Without it, Excel guesses another encoding.
+    for row in chain([header], rows):
+        cells = [as_text(value).replace('"', '""') for value in row]
+        yield ('"' + '","'.join(cells) + '"\r\n').encode()
 
 
 def csv_download(
     filename: str, header: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> StreamingHttpResponse:
     disposition = {"Content-Disposition": f'attachment; filename="{filename}"'}
-    lines = _lines(chain([header], rows))
-    return StreamingHttpResponse(lines, "text/csv; charset=utf-8", headers=disposition)
-
-
-def _lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    yield "\N{BYTE ORDER MARK}"  # Without it, Excel garbles accents.
-    for row in rows:
-        line = StringIO()
-        csv.writer(line).writerow(_FORMULA.sub("'", x) if isinstance(x, str) else x for x in row)
-        yield line.getvalue()
+    lines = csv_lines(header, rows, for_people)
+    return StreamingHttpResponse(lines, CONTENT_TYPE, headers=disposition)

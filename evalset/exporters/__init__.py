@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from evalset.cases import Case
 from evalset.exporters import csv, deepeval, inspect_ai, jsonl, promptfoo, ragas, xlsx, xlsx_parts
+from reviewer import spreadsheets
 from reviewer.refusals import Invalid
 
 _LINES, _ARRAY = "application/x-ndjson; charset=utf-8", "application/json"
@@ -19,7 +20,7 @@ class Exporter:
 
 EXPORTERS = {
     "jsonl": Exporter(jsonl.write, _LINES, ".jsonl"),
-    "csv": Exporter(csv.write, "text/csv; charset=utf-8", ".csv"),
+    "csv": Exporter(csv.write, spreadsheets.CONTENT_TYPE, ".csv"),
     "xlsx": Exporter(xlsx.write, xlsx_parts.CONTENT_TYPE, ".xlsx"),
     "ragas": Exporter(ragas.write, _LINES, ".ragas.jsonl"),
     "deepeval": Exporter(deepeval.write, _ARRAY, ".deepeval.json"),
