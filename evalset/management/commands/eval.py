@@ -17,6 +17,7 @@ from evalset.runs.reading import access_baseline, access_run, show
 from evalset.runs.reports import ExitStatus, Report, RunTerms, report_on
 from evalset.runs.starting import RunIn, run_answers
 from reviewer.accounts.actors import OPERATOR
+from reviewer.files import whole_file
 from reviewer.intake.formats import READERS
 from reviewer.refusals import Conflict, Invalid, Refusal
 from reviewer.schemas import parse_query
@@ -77,7 +78,8 @@ class Command(BaseCommand):
         report = report_on(OPERATOR, run, terms)
         self._describe(report)
         if junit:
-            junit.write_bytes(junit_xml(OPERATOR, report))
+            with whole_file(junit) as file:
+                file.write(junit_xml(OPERATOR, report))
         return report.exit_status
 
     def _describe(self, report: Report) -> None:

@@ -1,11 +1,7 @@
-import os
-import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from pathlib import Path
-from secrets import token_hex
-from typing import Any, BinaryIO
+from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 from tqdm import tqdm
@@ -15,6 +11,7 @@ from evalset.exporters import EXPORTERS
 from evalset.exporters.arguments import add_filters, chosen
 from evalset.exporters.exporting import ExportQuery, start_export
 from reviewer.accounts.actors import OPERATOR
+from reviewer.files import whole_file
 from reviewer.refusals import Invalid
 
 
@@ -32,7 +29,8 @@ class Command(BaseCommand):
         query = chosen(ExportQuery, options | {"format": options["format"] or _format_of(output)})
         if query.format == "xlsx" and output is None and sys.stdout.isatty():
             raise Invalid("A workbook cannot be shown in a terminal. Give --output FILE.")
-        with tqdm(unit=" cases", delay=2, leave=False) as progress, _opened(output) as file:
+        opened = whole_file(output) if output else nullcontext(sys.stdout.buffer)
+        with tqdm(unit=" cases", delay=2, leave=False) as progress, opened as file:
             export = start_export(OPERATOR, query, progress=progress.update)
             file.writelines(export.pieces)
         if export.extent is None:
@@ -48,29 +46,3 @@ def _format_of(output: Path | None) -> str:
     name = output.name.lower() if output else ""
     fitting = [each for each, exporter in EXPORTERS.items() if name.endswith(exporter.suffix)]
     return max(fitting, key=lambda each: len(EXPORTERS[each].suffix), default="jsonl")
-
-
-@contextmanager
-def _opened(output: Path | None) -> Iterator[BinaryIO]:
-    """A file gets its name only once it is complete, so a failure leaves the old one as it was."""
-    if output is None:
-        yield sys.stdout.buffer
-        return
-    if output.exists() and not output.is_file():  # A pipe or a device must not be replaced.
-        with output.open("wb") as file:
-            yield file
-        return
-    target = output.resolve()
-    if not target.parent.is_dir():
-        raise Invalid(f"There is no folder {output.parent}.")
-    draft = target.with_name(f".claimdesk-{token_hex(8)}.part")
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,12 +1,11 @@
-import os
 import sys
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
+from reviewer.files import whole_file
 from reviewer.site.backups.archive import Manifest
 from reviewer.site.backups.writing import Progress, write_backup
 
@@ -34,15 +33,5 @@ def _write_whole(path: Path, progress: Progress) -> Manifest:
     """Readable by its owner alone, and named only once it is on disk."""
     if path.exists():
         raise CommandError(f"{path} exists, and a backup never overwrites. Name a new file.")
-    if not path.parent.is_dir():
-        raise CommandError(f"There is no folder {path.parent}.")
-    out = NamedTemporaryFile(dir=path.parent, suffix=".partial", delete=False)  # noqa: SIM115
-    try:
-        with out:
-            manifest = write_backup(out, progress)
-            out.flush()
-            os.fsync(out.fileno())
-        Path(out.name).rename(path)
-    finally:
-        Path(out.name).unlink(missing_ok=True)
-    return manifest
+    with whole_file(path, mode=0o600) as file:
+        return write_backup(file, progress)
