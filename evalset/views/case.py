@@ -14,14 +14,11 @@ from evalset.history import history_of
 from evalset.marking import add_case
 from evalset.views.forms import amendment_from, mark_as_pressed
 from reviewer.accounts.actors import SignedInRequest
-from reviewer.accounts.models import Person
-from reviewer.answers.dossier import Entry
-from reviewer.answers.models import Claim, ClaimState
 from reviewer.refusals import Conflict, Invalid, NotFound, Refusal
 from reviewer.review import picker
 from reviewer.review.attachments import check_attachments
 from reviewer.review.exhibits import lay_out
-from reviewer.schemas import parse_query
+from reviewer.review.picker_panel import panel, stand_in
 
 
 @require_POST
@@ -74,6 +71,7 @@ def _page(
         shown, refusal = [], refusal or cause
     is_editing = "seen" in form
     correction = form.get("correction", "") if is_editing else found.case.correction or ""
+    entry = stand_in(correction or found.case.claim, found.evidence)
     context = {
         "case": found.case,
         "left_out": found.left_out,
@@ -83,30 +81,9 @@ def _page(
         "unanswerable": "unanswerable" in form if is_editing else found.case.unanswerable,
         "row": {"chosen": chosen},  # As the picker's template names it.
         "exhibits": lay_out(dossier, found.case.claim, shown),
-        "picker": _is_picking(form) and _picker(person, found, correction, chosen, form),
+        "picker": _is_picking(form) and panel(person, dossier, entry, chosen, form),
         "history": history_of(found.case),
         "group_size": listings(person, CaseFilter(like=found.case.id)).count(),
         "refusal": refusal,
     }
     return render(request, "evalset/case.html", context, status=refusal.status if refusal else 200)
-
-
-def _picker(
-    person: Person, found: OpenCase, correction: str, chosen: list[str], form: QueryDict
-) -> dict[str, object]:
-    # A stand-in for the claim, so that it opens at the case's evidence or searches for its words.
-    entry = Entry(Claim(text=correction or found.case.claim), found.evidence)
-    basis_id = found.evidence[0].decision_id if found.evidence else None
-    entry.claim.standing = ClaimState(basis_id=basis_id)
-    version, _, at = form.get("open", "").partition(" ")
-    wanted = {"version": version, "at": at} if version else {"q": form.get("q", "")}
-    try:
-        query = parse_query(picker.PickerQuery, wanted)
-        texts, results = picker.offer(person, found.dossier, entry, query)
-    except Refusal as refusal:
-        return {"query": wanted.get("q", ""), "refusal": refusal, "elsewhere": chosen}
-    listed = {str(span.id) for span in results}.union(
-        option.value for text in texts for _, options in text.blocks for option in options
-    )
-    elsewhere = [value for value in chosen if value not in listed]
-    return {"query": query.q, "texts": texts, "results": results, "elsewhere": elsewhere}

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_http_methods
 
 from reviewer.accounts.actors import SignedInRequest
 from reviewer.accounts.models import Person
-from reviewer.answers.dossier import Dossier, Entry
-from reviewer.answers.models import Citation, Claim, ClaimState
+from reviewer.answers.dossier import Dossier
+from reviewer.answers.models import Citation
 from reviewer.intake.corrections.editor import Editor, Row
 from reviewer.intake.corrections.issuing import issue_correction, require_correctable
 from reviewer.intake.corrections.lines import Faults
@@ -20,8 +20,8 @@ from reviewer.refusals import Conflict, Invalid, Refusal
 from reviewer.review import picker
 from reviewer.review.attachments import check_attachments
 from reviewer.review.exhibits import label
+from reviewer.review.picker_panel import panel, stand_in
 from reviewer.review.queue import decidable_by, free_for
-from reviewer.schemas import parse_query
 from spans.facts import new_id
 
 
@@ -92,18 +92,5 @@ def _evidence(person: Person, prefill: Prefill, row: Row) -> tuple[list[Citation
 
 def _picker(person: Person, prefill: Prefill, row: Row, form: QueryDict) -> dict[str, object]:
     offer = row.replaces and prefill.offers.get(row.replaces)
-    entry = Entry(Claim(text=row.text), offer.evidence if offer else [])
-    basis_id = entry.citations[0].decision_id if entry.citations else None
-    entry.claim.standing = ClaimState(basis_id=basis_id)  # So that it opens at what is offered.
-    version, _, at = form.get("open", "").partition(" ")
-    wanted = {"version": version, "at": at} if version else {"q": form.get("q", "")}
-    try:
-        query = parse_query(picker.PickerQuery, wanted)
-        texts, results = picker.offer(person, prefill.dossier, entry, query)
-    except Refusal as refusal:
-        return {"query": wanted.get("q", ""), "refusal": refusal, "elsewhere": row.chosen}
-    listed = {str(span.id) for span in results}.union(
-        option.value for text in texts for _, options in text.blocks for option in options
-    )
-    elsewhere = [value for value in row.chosen if value not in listed]
-    return {"query": query.q, "texts": texts, "results": results, "elsewhere": elsewhere}
+    entry = stand_in(row.text, offer.evidence if offer else [])
+    return panel(person, prefill.dossier, entry, row.chosen, form)
