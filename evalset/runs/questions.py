@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from evalset.cases import Case
 from evalset.snapshots.models import FrozenCase
-from evalset.snapshots.reading import access_snapshot, thaw, visible_frozen
+from evalset.snapshots.reading import access_snapshot, frozen_cases, thaw
 from reviewer.accounts.actors import Actor
 from reviewer.accounts.groups import group_name
 from reviewer.intake.inputs import AnswerIn
@@ -35,7 +35,11 @@ class Trial(NamedTuple):
 
     @property
     def question(self) -> Question:
-        return Question(_plain(self.case.question), frozenset(self.case.requester_groups))
+        return question_of(self.case)
+
+
+def question_of(case: Case) -> Question:
+    return Question(_plain(case.question), frozenset(case.requester_groups))
 
 
 def load_trials(frozen: QuerySet[FrozenCase]) -> list[Trial]:
@@ -52,9 +56,11 @@ def by_question(trials: Iterable[Trial]) -> list[list[Trial]]:
 
 def question_lines(actor: Actor, snapshot: str) -> Iterator[bytes]:
     """With `text` or `claims` added, each is a line of the file that a run takes."""
-    frozen = visible_frozen(actor, access_snapshot(actor, snapshot))
-    for first, *_ in by_question(load_trials(frozen)):
-        case = first.case
+    asked = set()
+    for case in frozen_cases(actor, access_snapshot(actor, snapshot)):
+        if (question := question_of(case)) in asked:
+            continue
+        asked.add(question)
         requester = {"groups": case.requester_groups}
         line = {CASE_ID: case.id, "question": case.question, "requester": requester}
         yield orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)
