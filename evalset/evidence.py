@@ -17,7 +17,7 @@ from spans.models import Version
 from spans.timeline import Timeline, load_timelines
 
 
-@dataclass(frozen=True)
+@dataclass  # Not frozen, which would be slower to make.
 class Evidence:
     """Outside the library there is no document, and offsets index the passage that was sent."""
 

@@ -95,15 +95,18 @@ def load_cases(decision_ids: Sequence[UUID | str], *, amended: bool = True) -> l
     claims, sentences = _claims(answer_ids, claim_ids)
     evidence = load_evidence(answer_ids, claim_ids)
     amendments, marks = _latest_amendments(ids) if amended else {}, load_marks(ids)
+    # Once for each answer, since several cases may share one.
+    whole = {pk: (UUID(pk), whole_text(x.prose, sentences[pk])) for pk, x in answers.items()}
     assistants = dict(Assistant.objects.values_list("pk", "name"))
 
     def case(row: _Decision) -> Case:
         answer, claim = answers[row.answer_id], claims[row.claim_id]
+        answer_id, text = whole[row.answer_id]
         correction, unanswerable, right = _right(row, claim, amendments.get(row.id), evidence)
         return Case(
             id=UUID(row.id),
             question=answer.question,
-            answer=whole_text(answer.prose, sentences[answer.id]),
+            answer=text,
             claim=claim.text,
             kind=claim.kind,
             failing_words=row.failing_words or None,
@@ -117,7 +120,7 @@ def load_cases(decision_ids: Sequence[UUID | str], *, amended: bool = True) -> l
             assistant=assistants[answer.assistant_id],
             model=answer.model or None,
             prompt_version=answer.prompt_version or None,
-            answer_id=UUID(answer.id),
+            answer_id=answer_id,
             external_id=answer.external_id,
             claim_id=UUID(claim.id),
             decided_at=row.decided_at,
