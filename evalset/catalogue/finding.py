@@ -13,6 +13,7 @@ from reviewer.answers.listing import citing
 from reviewer.answers.models import AnswerState, Audience
 from reviewer.answers.scope import Scope
 from reviewer.review.models import Reason
+from reviewer.review.queue import named_audiences
 from reviewer.schemas import Name
 from reviewer.support.kinds import Kind
 
@@ -41,7 +42,7 @@ def visible_listings(actor: Actor) -> QuerySet[Listing]:
     require(actor, Permission.SEE_RESULTS)
     catch_up()
     states = AnswerState.objects.filter(answer=OuterRef("answer"))
-    own = list(Audience.objects.filter(pk__in=audiences_of(actor)).values_list("pk", flat=True))
+    own = named_audiences(actor)
     # The same either way. The join is quick when it is with the smaller side.
     if 2 * len(own) > Audience.objects.count():
         return Listing.objects.exclude(Exists(states.exclude(audience__in=own)))

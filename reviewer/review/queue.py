@@ -11,7 +11,7 @@ from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
-from reviewer.accounts.actors import Permission, may, require
+from reviewer.accounts.actors import Actor, Permission, may, require
 from reviewer.accounts.models import Person
 from reviewer.answers.access import audiences_of
 from reviewer.answers.listing import citing
@@ -69,8 +69,8 @@ def count_claims(slots: QuerySet[Slot]) -> int:
     return min(first.aggregate(claims=Count("claim", distinct=True))["claims"], MOST_COUNTED)
 
 
-def named_audiences(person: Person) -> list[int]:
-    return list(Audience.objects.filter(pk__in=audiences_of(person)).values_list("pk", flat=True))
+def named_audiences(actor: Actor) -> list[int]:
+    return list(Audience.objects.filter(pk__in=audiences_of(actor)).values_list("pk", flat=True))
 
 
 def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slot | None:

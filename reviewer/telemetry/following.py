@@ -60,12 +60,6 @@ def catch_up() -> None:
     _admit_leads()
 
 
-def rebuild() -> None:
-    """Observes every answer again, as after filling the database behind the ledger's back."""
-    Bookmark.objects.update(rules="")
-    catch_up()
-
-
 def keep_up() -> None:
     """The periodic job. It leaves the machine to an import, and goes on at its next turn."""
     importing = Job.objects.filter(is_running=True, name=outbox.name_of(run_import))

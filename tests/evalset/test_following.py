@@ -1,4 +1,4 @@
-"""The tables that follow the ledger never keep other writers waiting for long."""
+"""The tables that follow the ledger, and the writers around them."""
 
 from contextlib import suppress
 from copy import copy
@@ -8,6 +8,7 @@ import pytest
 from evalset import amending, marking
 from evalset.catalogue import updating
 from evalset.catalogue.models import Listing
+from evalset.models import Amendment, Mark
 from reviewer.accounts.actors import OPERATOR
 from reviewer.answers.models import Answer
 from reviewer.jobs import outbox
@@ -81,3 +82,4 @@ def test_nothing_is_written_on_a_case_that_was_purged_while_its_lock_was_awaited
         expect(404, lead.post(f"/cases/{case}/amendments", amendment))
     else:
         expect(404, lead.post("/cases/tags", {"cases": [case], "add": ["late"]}))
+    assert not (Amendment.objects.exists() or Mark.objects.exists())

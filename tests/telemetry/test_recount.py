@@ -24,8 +24,8 @@ from reviewer.review.regrouping import regroup_document
 from reviewer.review.risk import raise_risk
 from reviewer.telemetry.counting import Lens, Number, Selection, Share
 from reviewer.telemetry.figures import figures
-from reviewer.telemetry.following import catch_up, rebuild
-from reviewer.telemetry.models import Measure, Observation
+from reviewer.telemetry.following import catch_up
+from reviewer.telemetry.models import Bookmark, Measure, Observation
 from reviewer.telemetry.topics import TOPICS
 from tests import workspace
 from tests.answers.helpers import in_days, undo
@@ -210,5 +210,6 @@ def test_the_figures_equal_a_recount_and_their_lists(travel, seed):
         assert lens.members(lens.scope).count() == lens.count(lens.scope) == count, query
 
     followed = list(Observation.objects.order_by("pk").values())
-    rebuild()
+    Bookmark.objects.update(rules="")
+    catch_up()
     assert list(Observation.objects.order_by("pk").values()) == followed
