@@ -146,7 +146,9 @@ def test_no_route_shows_restricted_text_to_an_outsider_with_every_role(world):
         for names, outcome in walk(
             world, call, world.outsider, world.helpdesk, world.outsiders_own
         ):
-            if secrets := set(SECRET.findall(outcome.content)):
+            # An admin may point a webhook at any assistant, and so knows their names.
+            known = {"assistant"} if call.path.startswith("/webhooks/") else set()
+            if secrets := set(SECRET.findall(outcome.content)) - known:
                 faults.append(f"{call} {names} shows {secrets}")
             missing = 409 if call.path.endswith("/renew/") else 404
             is_as_if_missing = outcome.status == missing and not outcome.written
@@ -156,11 +158,11 @@ def test_no_route_shows_restricted_text_to_an_outsider_with_every_role(world):
 
 
 def test_an_outsider_changes_nothing_by_naming_something_restricted_in_a_body(world):
-    outsider = world.outsider
+    outsider, own = world.outsider, {x: world.outsiders_own[x] for x in ("seen", "staged")}
     for call in TABLE:
         if RESTRICTED_IN_A_BODY.search(str(call.body)):
             client = outsider.api if call.is_api else outsider.pages
-            assert not call.make(world, client, **world.outsiders_own).written, str(call)
+            assert not call.make(world, client, **own).written, str(call)
 
 
 def test_the_same_walk_shows_an_insider_all_of_it(world):
@@ -195,7 +197,7 @@ def test_no_count_includes_what_an_outsider_may_not_see(world):
     diff = expect(200, outsider.get("/snapshots/shared/diff", since="shared-before"))
     assert not any(diff["counts"].values())
     run = expect(200, outsider.get(f"/runs/{world.outsiders_own['run']}"))
-    assert sum(run["counts"].values()) == 1
+    assert (run["cases"], run["judged"], sum(run["outcomes"].values())) == (1, 1, 1)
     assert expect(200, outsider.get("/telemetry/claims", measure="answer"))["count"] == 3
     releasable = expect(200, outsider.get("/releasable"))
     assert (releasable["results"], releasable["withheld"]) == ([], 0)
