@@ -6,6 +6,7 @@
 import os
 import shutil
 import socket
+import stat
 import subprocess
 import sys
 import tempfile
@@ -64,17 +65,33 @@ def make_cluster(folder):
 
 
 @contextmanager
+def _serving(folder, *, options="", stop):
+    port = free_port()
+    options = f"--options=-h 127.0.0.1 -p {port} -k '' {options}"
+    _run_postgres(folder, "pg_ctl", "start", "--log=log", options)
+    try:
+        yield f"postgres://claimdesk@127.0.0.1:{port}/postgres"
+    finally:
+        _run_postgres(folder, "pg_ctl", "stop", f"--mode={stop}")
+
+
+@contextmanager
 def postgres():
     """Yields the address of an empty database, on a server that never waits for the disk."""
-    port = free_port()
     with tempfile.TemporaryDirectory(prefix="claimdesk-postgres-") as folder:
         make_cluster(folder)
-        options = f"--options=-h 127.0.0.1 -p {port} -k {folder} -c fsync=off"
-        _run_postgres(folder, "pg_ctl", "start", "--log=log", options)
-        try:
-            yield f"postgres://claimdesk@127.0.0.1:{port}/postgres"
-        finally:
-            _run_postgres(folder, "pg_ctl", "stop", "--mode=immediate")
+        with _serving(folder, options="-c fsync=off", stop="immediate") as url:
+            yield url
+
+
+def lasting_postgres(folder):
+    """The same with default settings, for the database in `folder`, which is made if need be."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if postgres_user():
+        folder.parent.chmod(folder.parent.stat().st_mode | stat.S_IXGRP | stat.S_IXOTH)
+    if not (folder / "data").exists():
+        make_cluster(folder)
+    return _serving(folder, stop="fast")
 
 
 def redis_command(port):

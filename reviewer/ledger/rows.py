@@ -15,6 +15,8 @@ import orjson
 from django.db import connection, models
 from django.db.models import F, Func, QuerySet, Subquery
 
+from spans.cursors import stored_type
+
 Row = Any  # A tuple, of as many values as there are columns.
 M = TypeVar("M", bound=models.Model)
 
@@ -48,7 +50,7 @@ def plain_rows(
     also: Subquery | None = None,
 ) -> Iterator[Row]:
     """Like `values_list(*columns).iterator()`, and several times as fast. `also` comes last."""
-    kinds = [_kind(rows.model, column) for column in columns]
+    kinds = [stored_type(rows.model._meta.get_field(column)) for column in columns]
     selected = rows.values_list(*map(_selected, columns, kinds), *([also] if also else []))
     parsers = [(at, _PARSERS[kind]) for at, kind in enumerate(kinds) if kind in _PARSERS]
     with connection.chunked_cursor() as cursor:
@@ -81,13 +83,6 @@ def _deferred(model: type[models.Model], column: str, stand_in: object) -> objec
     pk = getattr(stand_in, model._meta.pk.attname)
     ((value,),) = plain_rows(model._default_manager.filter(pk=pk), [column])
     return value
-
-
-def _kind(model: type[models.Model], column: str) -> str:
-    field: Any = model._meta.get_field(column)
-    while field.is_relation:
-        field = field.target_field
-    return str(field.get_internal_type())
 
 
 def _selected(column: str, kind: str) -> Func | str:

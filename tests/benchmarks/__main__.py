@@ -16,7 +16,7 @@ from pathlib import Path
 
 import django
 
-from tests.benchmarks.cluster import cluster
+from tests.servers import lasting_postgres
 
 # Read, not imported: most modules need Django, which needs to know its database first.
 here = Path(__file__).parent
@@ -38,10 +38,11 @@ on_postgres = has_database and not options.sqlite
 signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that its servers stop with it.
 with ExitStack() as stack:
     folder = Path(options.keep or stack.enter_context(tempfile.TemporaryDirectory())).resolve()
+    url = stack.enter_context(lasting_postgres(folder / "postgres")) if on_postgres else ""
     os.environ |= {
         "DJANGO_SETTINGS_MODULE": "reviewer.site.settings",
         "CLAIMDESK_DATA": str(folder / ("data" if on_postgres else "embedded")),
-        "DATABASE_URL": stack.enter_context(cluster(folder / "postgres")) if on_postgres else "",
+        "DATABASE_URL": url,
         "REDIS_URL": "",
         "CLAIMDESK_URL": "",
     }
