@@ -66,7 +66,8 @@ def main() -> None:
             print(upgrade_database())
             return
         if arguments[0] in COMMANDS and not {"-h", "--help"} & set(arguments):
-            prepare_database()
+            if arguments[0] != "backup":  # It may be the one taken before an upgrade.
+                prepare_database()
             arguments.insert(1, "--skip-checks")  # They load every page; the tests run them.
         execute_from_command_line(["claimdesk", *arguments])
     except (Refusal, ImproperlyConfigured, DatabaseError, OSError) as cause:

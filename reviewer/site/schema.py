@@ -41,8 +41,9 @@ def is_current() -> bool:
     return not _pending() and not triggers.missing()
 
 
-def _pending() -> set[Migration]:
-    loader = _migrations()
+def applied_migrations() -> set[Migration]:
+    """Refuses a database that is ahead of the code."""
+    loader = migrations()
     applied = set(MigrationRecorder(connection).applied_migrations())
     ours = {(app, name) for app, name in applied if app in loader.migrated_apps}
     replaced = {old for squashed in loader.replacements.values() for old in squashed.replaces}
@@ -51,12 +52,17 @@ def _pending() -> set[Migration]:
             f"A newer Claimdesk has upgraded this database ({'.'.join(min(unknown))}). "
             "Install that version, or restore a backup from before the upgrade."
         )
-    return set(loader.graph.nodes) - applied
+    return applied & set(loader.graph.nodes)
 
 
 @cache
-def _migrations() -> MigrationLoader:
+def migrations() -> MigrationLoader:
+    """Those that this version has, whatever the database holds."""
     return MigrationLoader(None)
+
+
+def _pending() -> set[Migration]:
+    return set(migrations().graph.nodes) - applied_migrations()
 
 
 @contextmanager

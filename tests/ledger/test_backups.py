@@ -1,23 +1,31 @@
 """A backup is of one moment, and restores whole on either database."""
 
+import errno
 import json
 import re
+import shutil
 import threading
-from io import BytesIO
+from io import BytesIO, StringIO
 from itertools import count
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from reviewer.accounts.models import Person
 from reviewer.ledger.models import Head
 from reviewer.refusals import Conflict, Invalid
+from reviewer.site import home
 from reviewer.site.backups import archive
 from reviewer.site.backups.restoring import restore
 from reviewer.site.backups.writing import write_backup
+from spans import originals
+from spans.models import Group
 from tests import servers
+from tests.ledger.tampering import undone_afterwards
 from tests.needs import need
 from tests.site.installation import Installation
 from tests.workspace import claim
@@ -98,17 +106,40 @@ def test_a_running_installation_moves_to_postgresql_and_back(
 
 def test_a_backup_from_before_a_migration_is_migrated(transactional_db, sent, lead, tmp_path):
     token = lead.token
+    stray = originals.store(b"Purged after the files were copied, and before the tables were.")
+    with undone_afterwards():
+        MigrationRecorder(connection).record_unapplied("evalset", "0001_initial")
+        (tmp_path / "old.zip").write_bytes(backup_bytes())
+    assert not [name for name in contents(tmp_path / "old.zip") if "evalset" in name]
 
-    def predate_the_evaluation_set(manifest):
-        manifest["migrations"] = [x for x in manifest["migrations"] if x[0] != "evalset"]
-        manifest["tables"] = {k: v for k, v in manifest["tables"].items() if "evalset" not in k}
-
-    (tmp_path / "old.zip").write_bytes(rewritten(backup_bytes(), predate_the_evaluation_set))
     upgraded = Installation(tmp_path, CLAIMDESK_DATA=str(tmp_path / "upgraded"))
     assert upgraded.last_line("restore", "old.zip") == Head.objects.get().hash
+    assert not list(upgraded.data.rglob(stray))
     with upgraded.serving() as server:
         assert server.get("/api/v1/search?q=receipts", token).json()["results"]
         assert len(server.get("/api/v1/cases/export", token).text.splitlines()) == 1
+
+
+def test_a_backup_of_the_wrong_folder_does_not_pass_for_a_good_one(sent, tmp_path):
+    assert "nothing to back up" in Installation(tmp_path).failure("backup", "empty.zip")
+    assert not (tmp_path / "empty.zip").exists()
+
+    shutil.rmtree(tmp_path / "originals")
+    with pytest.raises(CommandError, match="lacks 1 original file,"):
+        call_command("backup", str(tmp_path / "rows.zip"), stdout=StringIO())
+    assert "tables/answers_answer.jsonl" in contents(tmp_path / "rows.zip")
+
+
+def test_a_restore_that_cannot_keep_the_key_can_be_run_again(transactional_db, monkeypatch):
+    def full(folder, key):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    backup = rewritten(backup_bytes(), lambda manifest: manifest.update(key_check="other"))
+    Group.objects.create(name="untouched")
+    monkeypatch.setattr(home, "replace_secret_key", full)
+    with pytest.raises(OSError, match="No space"):
+        restore(BytesIO(backup))
+    assert Group.objects.filter(name="untouched").exists()
 
 
 def test_a_restore_never_overwrites(sent):

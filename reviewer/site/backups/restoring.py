@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
+from pathlib import PurePosixPath
 from typing import IO, Any
 from uuid import UUID
 from zipfile import BadZipFile, ZipFile
@@ -13,22 +14,17 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import Model
 from pydantic import ValidationError
 
-from reviewer.accounts.models import Assistant, Person
 from reviewer.ledger import triggers
 from reviewer.ledger.models import Head
 from reviewer.refusals import Conflict, Invalid
 from reviewer.site import home
 from reviewer.site.backups import archive
-from reviewer.site.backups.archive import Manifest, Table
+from reviewer.site.backups.archive import Manifest, Progress, Table, Tables
 from spans import bulk, fulltext
 from spans.cursors import stored_type
 from spans.files import StoredFile
-from spans.models import Document
-
-Progress = Callable[[int], object]
 
 _PARSERS: dict[str, Callable[[str], object]] = {
     "UUIDField": UUID,
@@ -48,21 +44,21 @@ def restore(
             _require_empty()
             key = _key_to_adopt(backup, manifest, other_key=other_key)
             models = _migrate_to(manifest)
-            _store_files(backup)
-            _load_tables(backup, manifest, models, progress)
+            with transaction.atomic():  # Once there are rows, it cannot be run again.
+                _load_tables(backup, manifest, models, progress)
+                _store_files(backup, models)
+                if key:
+                    home.replace_secret_key(settings.DATA, key)
     except _DAMAGE as error:
         raise Invalid("This is not a whole Claimdesk backup. Nothing was restored.") from error
-    if key:
-        home.replace_secret_key(settings.DATA, key)
     call_command("migrate", verbosity=0)
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute("ANALYZE")
+    if connection.vendor == "postgresql":
+        _execute(["ANALYZE"])
     return manifest
 
 
 def _require_empty() -> None:
-    if any(model.objects.exists() for model in (Person, Assistant, Document)):
+    if archive.is_in_use():
         raise Conflict(
             "This installation is in use, and a restore never overwrites. Point CLAIMDESK_DATA, "
             "and DATABASE_URL if it is set, at empty ones."
@@ -84,7 +80,7 @@ def _key_to_adopt(backup: ZipFile, manifest: Manifest, *, other_key: bool) -> st
     return None
 
 
-def _migrate_to(manifest: Manifest) -> dict[str, type[Model]]:
+def _migrate_to(manifest: Manifest) -> Tables:
     """An older backup is loaded into the tables of its day, which are then migrated as usual."""
     executor, wanted = MigrationExecutor(connection), set(manifest.migrations)
     graph = executor.loader.graph
@@ -94,20 +90,20 @@ def _migrate_to(manifest: Manifest) -> dict[str, type[Model]]:
     migrated = archive.own_apps() & executor.loader.migrated_apps
     executor.migrate([(app, latest.get(app)) for app in sorted(migrated)])
     fulltext.install_index()
-    return archive.tables_in(executor.loader.project_state(sorted(wanted)).apps)
+    return archive.tables_after(manifest.migrations)
 
 
-def _store_files(backup: ZipFile) -> None:
-    folders = tuple(f"{archive.FILES}{folder}/" for folder in archive.FOLDERS)
-    for name in backup.namelist():
-        if name.startswith(folders) and ".." not in name.split("/"):
-            StoredFile(name.removeprefix(archive.FILES)).write(backup.read(name))
+def _store_files(backup: ZipFile, models: Tables) -> None:
+    """Only those with a row. One without may have been purged while the backup was made."""
+    for folder in archive.FOLDERS:
+        wanted = archive.files_named(models, folder)
+        for name in (x for x in backup.namelist() if x.startswith(f"{archive.FILES}{folder}/")):
+            path = PurePosixPath(name.removeprefix(archive.FILES))
+            if path.stem in wanted and ".." not in path.parts:
+                StoredFile(str(path)).write(backup.read(name))
 
 
-@transaction.atomic
-def _load_tables(
-    backup: ZipFile, manifest: Manifest, models: dict[str, type[Model]], progress: Progress
-) -> None:
+def _load_tables(backup: ZipFile, manifest: Manifest, models: Tables, progress: Progress) -> None:
     list(Head.objects.select_for_update())  # Whoever has added something since would lose it.
     _require_empty()
     triggers.remove()

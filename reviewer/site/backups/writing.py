@@ -1,17 +1,14 @@
 """Backing up one moment of a running installation, without holding anyone up."""
 
 import shutil
-from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
+from pathlib import PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
-from django.apps import apps
 from django.conf import settings
-from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 from django.utils import timezone
 
@@ -21,34 +18,35 @@ from reviewer.ledger import registry
 from reviewer.ledger.models import Head
 from reviewer.ledger.moments import one_moment
 from reviewer.ledger.rows import plain_rows
-from reviewer.site import home
+from reviewer.site import home, schema
 from reviewer.site.backups import archive
-from reviewer.site.backups.archive import Manifest, Table
+from reviewer.site.backups.archive import Manifest, Progress, Table
 from spans.files import files_in
 
-Progress = Callable[[int], object]
 BLOCK = 2**20
 
 
 def write_backup(out: IO[bytes], progress: Progress = lambda size: None) -> Manifest:
+    labels = archive.own_apps()
+    migrations = tuple(sorted(each for each in schema.applied_migrations() if each[0] in labels))
+    tables = archive.tables_after(migrations)
     with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as backup:
         # A file is stored before its row and deleted after it, so look on both sides of the moment.
         _add_files(backup, progress)
         with one_moment():
-            head = Head.objects.get()
+            head = Head.objects.values_list("hash", flat=True).get()
             _add_files(backup, progress)
+            copied = {PurePosixPath(name).name for name in backup.namelist()}
             manifest = Manifest(
                 version=version("claimdesk"),
                 made_at=timezone.now(),
-                head=head.hash,
-                migrations=_migrations(),
-                tables={
-                    name: _add_table(backup, model, progress)
-                    for name, model in archive.tables_in(apps).items()
-                },
+                head=head,
+                migrations=migrations,
+                tables={name: _add_table(backup, x, progress) for name, x in tables.items()},
                 key_check=archive.key_check(),
                 needs_key=Person.objects.exclude(authenticator="").exists()
                 or Webhook.objects.exists(),
+                missing_originals=len(archive.files_named(tables, "originals") - copied),
             )
         if settings.KEY_IS_GENERATED:
             backup.writestr(archive.SECRET_KEY, home.secret_key(settings.DATA))
@@ -68,7 +66,7 @@ def _add_files(backup: ZipFile, progress: Progress) -> None:
 def _add_table(backup: ZipFile, model: type[Model], progress: Progress) -> Table:
     table = Table(columns=[field.attname for field in model._meta.fields], rows=0)
     covers = (each for action in registry.actions.values() for each in action.covers)
-    bulky = any(each.bulky and each.model is model for each in covers)
+    bulky = any(each.bulky and each.model._meta.label == model._meta.label for each in covers)
     with backup.open(archive.entry_of(model._meta.db_table), "w", force_zip64=True) as entry:
         lines, rows = bytearray(), 0
         for row in plain_rows(model._default_manager.order_by(), table.columns, bulky=bulky):
@@ -80,8 +78,3 @@ def _add_table(backup: ZipFile, model: type[Model], progress: Progress) -> Table
         progress(entry.write(lines))
     table.rows = rows
     return table
-
-
-def _migrations() -> list[tuple[str, str]]:
-    applied, labels = MigrationRecorder(connection).applied_migrations(), archive.own_apps()
-    return sorted(key for key in applied if key[0] in labels)
