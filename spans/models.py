@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Upper
 from django.utils import timezone
 
 from spans.facts import Fact
@@ -55,6 +56,9 @@ class Document(models.Model):
     past_withdrawals = models.JSONField(default=list, help_text="When each began and ended.")
 
     objects = DocumentQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(Upper("title"), name="documents_by_title")]
 
     @property
     def name(self) -> str:

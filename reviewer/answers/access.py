@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.db.models.expressions import RawSQL
 
 from reviewer.accounts.actors import Actor, Permission, may, require
 from reviewer.accounts.models import Assistant, Person, Role
 from reviewer.answers.dossier import Dossier, load_dossiers
 from reviewer.answers.entitlement import Entitlements
-from reviewer.answers.models import Answer, Audience
+from reviewer.answers.models import Answer, Audience, unmet_needs
 from reviewer.paging import paginate
 from reviewer.refusals import Forbidden, NotFound
 from spans.compiled import compiled
@@ -24,17 +24,28 @@ def audiences_of(actor: Actor) -> RawSQL:
     return _audiences_including(actor.group_names)
 
 
+def includes(actor: Actor, audience: str) -> Case:
+    """That the audience in this column does. For a few rows it is quicker than listing them all."""
+    # A person's groups as a subquery: sending a hundred names would take longer than the rest.
+    groups = actor.groups.values("pk") if isinstance(actor, Person) else actor.group_names
+    unmet = unmet_needs(groups).filter(audience=OuterRef(audience))
+    return Case(When(Exists(unmet), then=False), default=True)  # So it cannot become a join.
+
+
 @lru_cache(maxsize=1024)
 def _audiences_including(groups: frozenset[str]) -> RawSQL:
     # Only the SQL is kept, never its result: building it takes longer than running it.
     return RawSQL(*Audience.objects.including(groups).values("pk").query.sql_with_params())
 
 
-def visible_answers(actor: Actor) -> QuerySet[Answer]:
+def visible_answers(actor: Actor, *, few: bool = False) -> QuerySet[Answer]:
+    """`few`, if the caller is about to narrow them by their ids."""
     answers = Answer.objects.select_related("state", "assistant")
     if isinstance(actor, Assistant):
         return answers.filter(assistant=actor)
     require(actor, Permission.READ_ANSWERS)
+    if few:
+        return answers.filter(includes(actor, "state__audience"), state__isnull=False)
     return answers.filter(state__audience__in=audiences_of(actor))
 
 
@@ -93,5 +104,5 @@ def _only(actor: Actor, what: Literal["answer", "claim"], pk: UUID, *, lock: boo
 
 @compiled
 def _visible(actor: Actor, by_claim: bool, pk: UUID, lock: bool) -> QuerySet[Answer]:
-    answers = visible_answers(actor).filter(Q(claims=pk) if by_claim else Q(pk=pk))
+    answers = visible_answers(actor, few=True).filter(Q(claims=pk) if by_claim else Q(pk=pk))
     return answers.select_for_update(of=["state"], no_key=True) if lock else answers

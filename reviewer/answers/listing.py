@@ -10,6 +10,8 @@ from reviewer.answers.scope import Scope
 from reviewer.answers.status import Status
 from reviewer.paging import paginate
 from reviewer.schemas import Name
+from spans.compiled import compiled
+from spans.models import Document
 
 
 class AnswerFilter(Scope):
@@ -41,5 +43,14 @@ def list_answers(actor: Actor, wanted: AnswerFilter) -> tuple[list[Dossier], str
 
 
 def citing(actor: Actor, name: str) -> QuerySet[Citation]:
-    documents = readable_documents(actor).filter(Q(key=name) | Q(title__iexact=name))
-    return Citation.objects.filter(document__in=documents)
+    return Citation.objects.filter(document__in=documents_called(actor, name))
+
+
+def documents_called(actor: Actor, name: str | None) -> list[int]:
+    """As ids, from which the planner can tell a much cited document from a rare one."""
+    return [pk for (pk,) in _called(actor, name)] if name else []
+
+
+@compiled
+def _called(actor: Actor, name: str) -> QuerySet[Document, tuple[int]]:
+    return readable_documents(actor).filter(Q(key=name) | Q(title__iexact=name)).values_list("pk")

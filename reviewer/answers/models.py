@@ -176,11 +176,15 @@ class Citation(Fact):
         return self.version_id or self.source_id, self.range
 
 
+def unmet_needs(groups: Iterable[str]) -> models.QuerySet[Any]:
+    """Each audience's readerships that admit none of the groups."""
+    admitting = Readership.objects.open_to(groups).filter(pk=models.OuterRef("readership"))
+    return Audience.readerships.through.objects.filter(~models.Exists(admitting))
+
+
 class AudienceQuerySet(models.QuerySet["Audience"]):
     def including(self, groups: Iterable[str]) -> Self:
-        needs = Audience.readerships.through.objects
-        unmet = needs.exclude(readership__in=Readership.objects.open_to(groups))
-        return self.exclude(pk__in=unmet.values("audience"))
+        return self.exclude(pk__in=unmet_needs(groups).values("audience"))
 
     def of(self, readerships: frozenset[str]) -> "Audience":
         audience, created = self.get_or_create(key=Audience.key_for(readerships))

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from reviewer.accounts.actors import Permission, may
 from reviewer.accounts.models import Person
-from reviewer.answers.access import audiences_of
+from reviewer.answers.access import includes
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.status import State
 from reviewer.review.models import Decision, Verdict
@@ -70,7 +70,7 @@ def _count_since(reviewer: int, moment: datetime) -> QuerySet[Decision, tuple[st
 @compiled
 def _latest_since(person: Person, moment: datetime) -> QuerySet[Decision]:
     made = _made_since(person.pk, moment)
-    visible = made.filter(answer__state__audience__in=audiences_of(person))
+    visible = made.filter(includes(person, "answer__state__audience"))
     return visible.select_related("claim").order_by("-decided_at")[:1]
 
 

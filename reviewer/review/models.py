@@ -204,6 +204,7 @@ class Slot(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(fields=["turn", "answer", "claim", "id"], name="whole_queue"),
             models.Index(fields=["audience", "turn", "answer", "claim", "id"], name="queue_order"),
             models.Index(
                 fields=["audience", "turn", "answer", "claim", "id"],

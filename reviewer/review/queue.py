@@ -1,6 +1,6 @@
 """Which claims a person can be offered, and in what order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from enum import Enum, auto
 from typing import Literal
@@ -13,15 +13,17 @@ from django.utils import timezone
 
 from reviewer.accounts.actors import Actor, Permission, may, require
 from reviewer.accounts.models import Person
-from reviewer.answers.access import audiences_of
-from reviewer.answers.listing import citing
-from reviewer.answers.models import Audience
+from reviewer.answers.access import audiences_of, includes
+from reviewer.answers.listing import documents_called
+from reviewer.answers.models import Audience, Citation
 from reviewer.review.models import ON_REQUEST, Lane, Skip, Slot
 from reviewer.schemas import Input, Name
 from reviewer.support.kinds import Kind
 from spans.compiled import compiled
 
 MOST_COUNTED = 500
+FRONT = 120  # Slots: those that a roomful of reviewers have begun, and a few more.
+_Given = tuple[datetime, date, list[int]]  # Now, today, and the documents that the filter names.
 _ORDER = ("turn", "answer_id", "claim_id", "pk")
 
 
@@ -49,18 +51,23 @@ class _Pool(Enum):
     """An answer is best read by one person, so join another's only when nothing else is left."""
 
     DOUBTED = auto()
+    FRONT = auto()  # A short cut into the next, for those who may read much.
     UNTOUCHED = auto()
     ANY = auto()
 
 
-def waiting_for(person: Person, wanted: QueueFilter = EVERYTHING) -> QuerySet[Slot]:
-    return _offerable(person, wanted, *_present()).filter(audience__in=audiences_of(person))
+def waiting_for(
+    person: Person, wanted: QueueFilter = EVERYTHING, audiences: Sequence[int] | None = None
+) -> QuerySet[Slot]:
+    """`audiences` are the person's own, if they are at hand."""
+    # By name, or the planner would scan others' backlog. The ORM is slow with hundreds of values.
+    ids = named_audiences(person) if audiences is None else audiences
+    named = RawSQL(", ".join(map(str, ids)) or "NULL", [])
+    return _offerable(person, wanted, *_circumstances(person, wanted)).filter(audience__in=named)
 
 
 def count_waiting(person: Person, wanted: QueueFilter = EVERYTHING) -> int:
-    # Named audiences in the index's order, or the planner would scan other people's backlog.
-    slots = _offerable(person, wanted, *_present()).filter(audience__in=named_audiences(person))
-    return count_claims(slots.order_by("audience_id", *_ORDER))
+    return count_claims(waiting_for(person, wanted).order_by("audience_id", *_ORDER))
 
 
 def count_claims(slots: QuerySet[Slot]) -> int:
@@ -70,7 +77,12 @@ def count_claims(slots: QuerySet[Slot]) -> int:
 
 
 def named_audiences(actor: Actor) -> list[int]:
-    return list(Audience.objects.filter(pk__in=audiences_of(actor)).values_list("pk", flat=True))
+    return [pk for (pk,) in _audiences(actor)]
+
+
+@compiled
+def _audiences(actor: Actor) -> QuerySet[Audience, tuple[int]]:
+    return Audience.objects.filter(pk__in=audiences_of(actor)).values_list("pk")
 
 
 def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slot | None:
@@ -88,36 +100,40 @@ def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slo
 
 
 def _by_preference(person: Person, wanted: QueueFilter, after: UUID | None) -> Iterator[list[Slot]]:
-    yield _own(person, wanted, after, *_present())
+    circumstances = _circumstances(person, wanted)
+    yield _own(person, wanted, after, *circumstances)
     for pool in _Pool:
         if pool is not _Pool.DOUBTED or wanted.order:
-            yield _first_in(person, wanted, pool, *_present())
+            yield _first_in(person, wanted, pool, *circumstances)
 
 
 @compiled
 def _own(
-    person: Person, wanted: QueueFilter, after: UUID | None, now: datetime, today: date
+    person: Person, wanted: QueueFilter, after: UUID | None, *given: *_Given
 ) -> QuerySet[Slot]:
-    slots = _offerable(person, wanted, now, today).filter(free_for(person, now))
+    slots = _free(person, wanted, *given).filter(includes(person, "audience"))
     begun = Q(holder=person) | Q(answer=after)
-    own = slots.filter(begun | Q(assignee=person), audience__in=audiences_of(person))
+    own = slots.filter(begun | Q(assignee=person))
     return own.order_by(Case(When(begun, then=0), default=1), *_ORDER)[:2]
 
 
 @compiled
-def _first_in(
-    person: Person, wanted: QueueFilter, pool: _Pool, now: datetime, today: date
-) -> QuerySet[Slot]:
-    slots = _offerable(person, wanted, now, today).filter(free_for(person, now))
+def _first_in(person: Person, wanted: QueueFilter, pool: _Pool, *given: *_Given) -> QuerySet[Slot]:
+    slots = _free(person, wanted, *given)
     if pool is not _Pool.ANY:
-        in_use = Slot.objects.filter(holder__isnull=False, expires_at__gt=now)
+        in_use = Slot.objects.filter(holder__isnull=False, expires_at__gt=given[0])
         slots = slots.exclude(answer__in=in_use.exclude(holder=person).values("answer"))
     if pool is _Pool.DOUBTED:
         slots = slots.filter(is_doubted=True)
-    # A document's own citations are the short way in, and are not read once for each audience.
-    if wanted.document:
-        return slots.filter(audience__in=audiences_of(person)).order_by(*_ORDER)[:2]
-    return _head_of_each(audiences_of(person), slots).order_by(*_ORDER)[:2]
+
+    if pool is _Pool.FRONT:
+        front = Slot.objects.order_by(*_ORDER).values("pk")[:FRONT]
+        slots = slots.filter(includes(person, "audience"), pk__in=front)
+    elif wanted.document:  # Its citations are the short way in, and are not read for each audience.
+        slots = slots.filter(audience__in=audiences_of(person))
+    else:
+        slots = _head_of_each(audiences_of(person), slots)
+    return slots.order_by(*_ORDER)[:2]
 
 
 def _head_of_each(audiences: RawSQL, slots: QuerySet[Slot]) -> QuerySet[Slot]:
@@ -138,11 +154,17 @@ def decidable_by(person: Person) -> QuerySet[Slot]:
     return slots if may(person, Permission.RULE) else slots.exclude(lane=Lane.ESCALATED)
 
 
-def _present() -> tuple[datetime, date]:
-    return timezone.now(), timezone.localdate()
+def _circumstances(person: Person, wanted: QueueFilter) -> _Given:
+    return timezone.now(), timezone.localdate(), documents_called(person, wanted.document)
 
 
-def _offerable(person: Person, wanted: QueueFilter, now: datetime, today: date) -> QuerySet[Slot]:
+def _free(person: Person, wanted: QueueFilter, *given: *_Given) -> QuerySet[Slot]:
+    return _offerable(person, wanted, *given).filter(free_for(person, given[0]))
+
+
+def _offerable(
+    person: Person, wanted: QueueFilter, now: datetime, today: date, documents: list[int]
+) -> QuerySet[Slot]:
     skipped = Skip.objects.filter(person=person, day=today).values("claim")
     # Once it is overdue, an answer that was assigned is anyone's.
     not_anothers = Q(assignee=None) | Q(assignee=person) | Q(turn__lte=now)
@@ -150,7 +172,9 @@ def _offerable(person: Person, wanted: QueueFilter, now: datetime, today: date) 
     if wanted.assistant:
         slots = slots.filter(assistant__name=wanted.assistant)
     if wanted.document:
-        slots = slots.filter(claim__in=citing(person, wanted.document).values("claim"))
+        slots = slots.filter(
+            claim__in=Citation.objects.filter(document__in=documents).values("claim")
+        )
     if wanted.kind:
         slots = slots.filter(kind=wanted.kind)
     if wanted.lane not in (None, Lane.NEW):

@@ -5,11 +5,18 @@ from django.apps import AppConfig
 from django.conf import settings
 from django.db.backends.signals import connection_created
 
+# On large tables PostgreSQL's defaults spend most of a second compiling a query of milliseconds,
+# and scan where an index is far quicker on any disk but a spinning one. An operator's values stand.
+_PLANNING = """
+    SELECT set_config(name, value, false)
+    FROM (VALUES ('jit', 'off'), ('random_page_cost', '1.1')) AS ours (name, value)
+    JOIN pg_settings USING (name) WHERE source = 'default'
+"""
 
-def switch_off_jit(connection: Any, **kwargs: Any) -> None:
-    """On large tables PostgreSQL would spend most of a second compiling a query of milliseconds."""
+
+def tune_planner(connection: Any, **kwargs: Any) -> None:
     if connection.vendor == "postgresql":
-        connection.connection.execute("SET jit = off")
+        connection.connection.execute(_PLANNING)
 
 
 class SiteConfig(AppConfig):
@@ -18,6 +25,6 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         # A batch's rows all live until its end. Looking for garbage among them took a third of it.
         gc.set_threshold(200_000, 10, 10)
-        connection_created.connect(switch_off_jit)
+        connection_created.connect(tune_planner)
         if settings.REDIS_URL:
             import reviewer.site.celery  # noqa: F401 - slow to import, and only Redis needs it.

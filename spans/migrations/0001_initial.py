@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.db.models.functions.text
 from django.db import migrations, models
 
 import spans.facts
@@ -43,6 +44,28 @@ class Migration(migrations.Migration):
                 (
                     "readership",
                     models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="spans.readership",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TermCount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("term", models.TextField()),
+                ("passages", models.IntegerField()),
+                (
+                    "readership",
+                    models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="spans.readership",
@@ -329,34 +352,17 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.CreateModel(
-            name="TermCount",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("term", models.TextField()),
-                ("passages", models.IntegerField()),
-                (
-                    "readership",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="spans.readership",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        models.F("term"), models.F("readership"), name="term_count"
-                    )
-                ],
-            },
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(
+                django.db.models.functions.text.Upper("title"), name="documents_by_title"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="termcount",
+            constraint=models.UniqueConstraint(
+                models.F("term"), models.F("readership"), name="term_count"
+            ),
         ),
         migrations.AddConstraint(
             model_name="version",

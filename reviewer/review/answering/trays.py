@@ -71,11 +71,9 @@ class Trays:
             return Slot.objects.filter(pk__in=assigned, audience__in=audiences_of(self.person))
 
         lane = tray.lane or wanted.lane
-        slots = waiting_for(self.person, wanted.model_copy(update={"lane": lane}))
+        slots = waiting_for(self.person, wanted.model_copy(update={"lane": lane}), self._audiences)
         if tray == Tray.MINE:
             return slots.filter(pk__in=self._mine)
-        # Named audiences, or the planner would scan the backlog.
-        slots = slots.filter(audience__in=self._audiences)
         now, escalated = timezone.now(), Q(last_verdict=Verdict.ESCALATE)
         narrower = {
             Tray.DUE: Q(turn__gt=now, turn__lt=FOREVER),

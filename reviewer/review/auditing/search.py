@@ -79,7 +79,7 @@ class EventsOut(BaseModel):
 
 def search_ledger(viewer: Person, wanted: EventFilter) -> EventsOut:
     require(viewer, Permission.AUDIT)
-    events, answers = Event.objects.all(), visible_answers(viewer)
+    events, answers = Event.objects.all(), visible_answers(viewer, few=True)
     if wanted.since and wanted.before and wanted.since >= wanted.before:
         raise Invalid("The period ends before it begins.")
     if wanted.id:

@@ -636,6 +636,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="slot",
+            index=models.Index(fields=["turn", "answer", "claim", "id"], name="whole_queue"),
+        ),
+        migrations.AddIndex(
+            model_name="slot",
             index=models.Index(
                 fields=["audience", "turn", "answer", "claim", "id"], name="queue_order"
             ),
