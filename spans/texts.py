@@ -1,14 +1,18 @@
 """Whole versions, prepared for finding quotes. They never change, so recent ones are kept."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import itemgetter
 from threading import Lock
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import orjson
 from cachetools import LRUCache, cached
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast, Length
 
 from spans import chunks, originals, slices
 from spans.compiled import compiled
@@ -19,6 +23,7 @@ from spans.models import Content, Span
 from spans.quotes import Haystack
 
 KEPT_CHARACTERS = 12_000_000
+SHORT, MOST_PRELOADED = 10_000, 300  # Together they fill a third of what is kept.
 
 
 class Sentence(NamedTuple):
@@ -28,12 +33,10 @@ class Sentence(NamedTuple):
 
 
 class VersionText:
-    def __init__(self, version_id: UUID) -> None:
-        self._version_id = version_id
-        ((self.text,),) = _text_of(version_id)
+    def __init__(self, version_id: UUID, text: str, sentences: list[Sentence]) -> None:
+        self._version_id, self.text, self._sentences = version_id, text, sentences
         # Many claims quote the same words, and a common word is slow to find everywhere.
         self.find = lru_cache(maxsize=64)(Haystack(self.text).find)
-        self._sentences = list(map(Sentence._make, _sentences_of(version_id)))
 
     def find_whole(self, chunk: str) -> list[Range]:
         return chunks.find_whole(chunk, self.find)
@@ -63,21 +66,47 @@ class VersionText:
         return decode(originals.read(sha256))[0], [SourceRun(*row) for row in rows]
 
 
-@compiled
-def _text_of(version: UUID) -> QuerySet[Content, tuple[str]]:
-    return Content.objects.filter(version=version).values_list("text")
-
-
-@compiled
-def _sentences_of(version: UUID) -> QuerySet[Span, tuple[Any, ...]]:
-    return Span.objects.filter(version=version).order_by("start").values_list(*Sentence._fields)
-
-
 def _weight(whole: VersionText) -> int:
     """Even the shortest costs something, and even the longest must fit."""
     return min(len(whole.text) + 2000, KEPT_CHARACTERS // 2)
 
 
-@cached(LRUCache(KEPT_CHARACTERS, getsizeof=_weight), lock=Lock())
+_kept: LRUCache[UUID, VersionText] = LRUCache(KEPT_CHARACTERS, getsizeof=_weight)
+_lock = Lock()
+
+
+@cached(_kept, key=lambda version_id: version_id, lock=_lock)
 def version_text(version_id: UUID) -> VersionText:
-    return VersionText(version_id)
+    (whole,) = _load(_texts([version_id], None)).values()
+    return whole
+
+
+def preload(version_ids: Iterable[UUID]) -> None:
+    """The short ones, whose queries would take longer than their text."""
+    with _lock:
+        missing = [pk for pk in version_ids if pk not in _kept][:MOST_PRELOADED]
+    if len(missing) > 1:
+        loaded = _load(_texts(missing, SHORT))
+        with _lock:
+            _kept.update(loaded)
+
+
+def _load(texts: list[tuple[UUID, str]]) -> dict[UUID, VersionText]:
+    by_version = groupby(_sentences([pk for pk, _ in texts]), key=itemgetter(0))
+    sentences = {UUID(pk): [Sentence._make(x[1:]) for x in rows] for pk, rows in by_version}
+    return {pk: VersionText(pk, text, sentences.get(pk, [])) for pk, text in texts}
+
+
+@compiled
+def _texts(versions: list[UUID], longest: int | None) -> QuerySet[Content, tuple[UUID, str]]:
+    contents = Content.objects.filter(version__in=versions)
+    if longest is not None:
+        contents = contents.alias(length=Length("text")).filter(length__lte=longest)
+    return contents.values_list("version", "text")
+
+
+@compiled
+def _sentences(versions: list[UUID]) -> QuerySet[Span, tuple[Any, ...]]:
+    """With the version as text: parsing it for each would take longer than the rest."""
+    spans = Span.objects.filter(version__in=versions).order_by("version", "start")
+    return spans.values_list(Cast("version", TextField()), *Sentence._fields)

@@ -6,10 +6,12 @@ from functools import cached_property
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from spans.compiled import compiled
 from spans.models import Document, Span, Version
 from spans.search.probes import Holders, versions_that_may_hold
+from spans.texts import preload
 from spans.timeline import Timeline, load_timelines
 
 
@@ -26,6 +28,9 @@ class Shelf:
         self.spans = {given: spans[pk] for given, pk in ids.items() if pk in spans}
         self.timelines = load_timelines([*named, *(s.version.document_id for s in spans.values())])
         self._by_key = {timeline.document.key: timeline for timeline in self.timelines.values()}
+        now = timezone.now()
+        in_force = (self.timelines[pk].in_force(now) for pk in named if pk in self.timelines)
+        preload([version.id for version in in_force if version and version.is_ready])
 
     def timeline(self, key: str) -> Timeline | None:
         """Whether or not it is readable."""
