@@ -110,7 +110,7 @@ def test_lists_keep_a_constant_query_count_as_they_grow(lead):
         }
 
     grow(0)
-    lead.get("/telemetry")  # A lead's first look starts their totals, which takes a few queries.
+    counts()  # The first look starts the derived tables, which takes a few queries more.
     grow(1)
     with_two = counts()
     for number in range(2, 5):
