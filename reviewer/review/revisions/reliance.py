@@ -14,6 +14,7 @@ from reviewer.answers.models import AnswerState, Citation, Claim
 from reviewer.answers.status import Status
 from reviewer.review.models import Decision, Reason
 from reviewer.review.revisions.revision import Revision
+from spans.timeline import FOREVER
 
 _MOST_PARAMETERS = 30_000  # SQLite takes 32,766.
 
@@ -51,7 +52,9 @@ class Reliance:
         if revision.kind == "version":  # What cites it never rested on the one that it replaced.
             self._citations = self._citations.exclude(version=revision.version.id)
         counted = answers.filter(answer=OuterRef("answer")).exclude(status=Status.BLOCKED)
-        self._is_counted = Exists(counted.filter(answer__received_at__lt=self.until))
+        if self.until < FOREVER:
+            counted = counted.filter(answer__received_at__lt=self.until)
+        self._is_counted = Case(When(Exists(counted), then=True), default=False)  # Not the way in.
 
     def evidence(self) -> Evidence:
         rows = self._citations.filter(self._is_counted, violation="").values_list(
