@@ -175,6 +175,18 @@ def test_cases_go_stale_by_their_correct_evidence(helpdesk, reviewer, lead):
     assert impact(reviewer)["figures"]["cases"] is None
 
 
+def test_an_accepted_claim_counts_as_a_case_only_if_it_was_added(helpdesk, lead):
+    added, other = helpdesk.submit(FARES, FARES)["claims"]
+    lead.decide(added)
+    lead.decide(other)
+    assert lead.post("/cases", {"claim": added["id"]}).status_code == 201
+    document("travel", LOWER_FARE)
+
+    assert figures(lead)["cases"] == lead.get("/cases/counts").json()["stale"] == 1
+    listed = impact(lead, show="claims")["claims"]
+    assert [(x["is_case"], x["sequel"]) for x in listed] == [(True, "waiting"), (False, "waiting")]
+
+
 def test_a_case_that_was_confirmed_goes_stale_again_by_its_new_evidence(helpdesk, lead):
     case = f"/cases/{lead.reject(helpdesk.submit(FARES)['claims'][0])['id']}"
     document("travel", LOWER_FARE)

@@ -46,7 +46,9 @@ class Impact:
     def touched(self) -> list[Touch]:
         """Those that need someone first, and among them the approvals."""
         claims = {touch.claim.id: touch for touch in self.claims or [] if touch.sequel}
-        claims |= {touch.claim.id: touch for touch in self.cases or []}
+        for case in self.cases or []:
+            own = claims.get(case.claim.id)  # An approval that is also a case keeps its sequel.
+            claims[case.claim.id] = own._replace(is_case=True) if own and own.was_approved else case
         return sorted(
             claims.values(),
             key=lambda x: (x.effect.was_outdated, _TURNS[x.sequel], not x.was_approved),

@@ -1,7 +1,8 @@
 """What rests on a document, as narrow rows: a revision may concern ten thousand claims."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, TextField, When
@@ -21,6 +22,9 @@ _MOST_PARAMETERS = 30_000  # SQLite takes 32,766.
 Place = tuple[int, int, int]  # A version's number, and a range of its text.
 # By claim, then by the decision that attached them: None for those that were cited.
 Evidence = Mapping[str, Mapping[str | None, list[Place]]]
+
+# The evaluation set, a layer above, adds the acceptances that it keeps as cases.
+case_finders: list[Callable[[], QuerySet[Decision]]] = [lambda: Decision.objects.rejections()]
 
 
 class ClaimRow(NamedTuple):
@@ -111,8 +115,11 @@ class Reliance:
 
     def cases(self, claims: QuerySet[Citation, Any]) -> list[tuple[str, list[str | None]]]:
         """Each case's claim, and what attached each set of correct evidence that it has had."""
-        rejections = Decision.objects.rejections().filter(
-            claim__in=claims, decided_at__lt=self.until
+        found = (find().filter(claim__in=claims) for find in case_finders)
+        columns = (_text("claim"), _basis(), "reason", "unanswerable")
+        rows = chain.from_iterable(
+            each.filter(decided_at__lt=self.until).order_by("pk").values_list(*columns)
+            for each in found
         )
         # What no decision attached, a lead did, on confirming or rewriting the case.
         by_leads = self._citations.filter(decision_id__isnull=False).exclude(
@@ -121,9 +128,8 @@ class Reliance:
         amended = defaultdict(list)
         for claim, basis in by_leads.values_list(_text("claim"), _text("decision_id")):
             amended[claim].append(basis)
-        rows = rejections.values_list(_text("claim"), _basis(), "reason", "unanswerable")
         cases = []
-        for claim, basis, reason, unanswerable in rows.order_by("pk"):
+        for claim, basis, reason, unanswerable in rows:
             has_none = not basis and (reason == Reason.WRONG_CITATION or unanswerable)
             cases.append((claim, amended[claim] if has_none else [basis, *amended[claim]]))
         return cases

@@ -61,7 +61,7 @@ class Touch(NamedTuple):
     claim: ClaimRow
     effect: Effect
     was_approved: bool = False
-    sequel: Sequel | None = None  # None for an evaluation case, and for an unchanged claim.
+    sequel: Sequel | None = None  # None for a rejection's case, and for an unchanged claim.
     is_case: bool = False
 
     @property
