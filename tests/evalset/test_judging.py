@@ -42,7 +42,12 @@ def says(text, *cited, **more):
         (CASE, says(f"{RIGHT} | But nobody checks."), Why.MIXED),
         (CASE, says(RIGHT, unknowns=["I could not confirm that this applies."]), Why.MIXED),
         (CASE, says(RIGHT, unknowns=["I found no rule for tips."]), Why.RIGHT),
-        (CASE, says(f"“2 Receipts\n{RULE.quote}”"), Why.RIGHT),
+        (
+            CASE,
+            says(f"“When receipts are due\n{RULE.quote}”", unknowns=["If these do."]),
+            Why.RIGHT,
+        ),
+        (CASE, says(f"“Nobody checks\n{RULE.quote}”"), Why.MIXED),
         (CASE, Reply([]), Why.DECLINED),
         (replace(CASE, is_revised=True), says(RIGHT), Why.REVISED),
         (replace(CASE, claim=f"{WRONG} Ask."), says("Be quick. | Ask."), Why.OTHER_WORDS),

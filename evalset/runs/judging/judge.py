@@ -12,8 +12,7 @@ from reviewer.review.models import Reason
 
 MOST_JOINED = 4
 
-_QUOTATION = re.compile(r"“.*\n.*”", re.DOTALL)  # As Ask gives a passage, with its headings.
-_TITLE = re.compile(r"“?[\d. ]*\w+(?: \w+)?")
+_QUOTATION = re.compile(r"“.*”", re.DOTALL)  # As Ask gives a passage, with its headings.
 _MARKER = re.compile(r" ?\[[\d, ]+\]")
 
 
@@ -66,7 +65,9 @@ def _find(case: Expectation, reply: Reply) -> _Finding:
         found = _Finding(_of_answering_anyway(mistake, claims, reply))
     else:
         found = _of_answering(mistake, claims)
-    is_doubted = found.why == Why.RIGHT and any(map(mistake.is_doubted_by, reply.unknowns))
+    # Whoever only quotes cannot say whether that settles it, and Ask always says so.
+    is_own = found.why == Why.RIGHT and not all(claim.is_quotation for claim in claims)
+    is_doubted = is_own and any(map(mistake.is_doubted_by, reply.unknowns))
     if found.why.outcome == Outcome.PASSED and (suggested or is_doubted):
         return found._replace(why=Why.MIXED)
     return found
@@ -134,11 +135,10 @@ def _is_harmless(mistake: Mistake, part: _Part) -> bool:
         return False
     if words.reply and len(words.tokens) == 1:
         return mistake.is_apt(words.reply)
-    if part.is_quotation and words.text[-1].isalnum():
-        is_title = _TITLE.fullmatch(words.text) and not words.denials
-        if is_title or not mistake.may_linger_in(words):
-            return True
-    quoted = [each for place in part.cited for each in wording(place.quote).sentences]
+    if part.is_quotation and words.text[-1].isalnum() and not words.denials:
+        return True
+    texts = (x for place in part.cited for x in (place.quote, " ".join(place.quote.split())))
+    quoted = [each for text in texts for each in wording(text).sentences]  # Lines may be wrapped.
     if any(map(words.is_same, quoted)) or words.tokens in _other_sentences(mistake):
         return True
     return not mistake.may_linger_in(words) and any(map(words.follows_from, quoted))
