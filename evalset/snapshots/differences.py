@@ -10,7 +10,9 @@ from typing import Any
 from uuid import UUID
 
 import orjson
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet, TextField, Value
+from django.db.models.functions import Replace
+from django.db.models.lookups import Exact
 
 from evalset.cases import Case
 from evalset.snapshots.models import FrozenCase, Snapshot
@@ -18,6 +20,9 @@ from evalset.snapshots.reading import PURGED, thaw, visible_frozen
 from reviewer.accounts.actors import Actor
 from reviewer.paging import PAGE_SIZE
 from reviewer.schemas import Input, Name
+
+# A revision that leaves a passage as it was does not change its case.
+_AS_GOOD = ('"freshness":"unchanged"', '"freshness":"current"')
 
 
 class Change(StrEnum):
@@ -51,6 +56,7 @@ class Diff:
         self.old, self.new = old, new
         in_old, in_new = _same_case_in(old), _same_case_in(new)
         altered = in_old.exclude(PURGED).exclude(content=OuterRef("content"))
+        altered = altered.exclude(Exact(_gist(F("content")), _gist(OuterRef("content"))))
         self._rows = {
             Change.ADDED: visible_frozen(actor, new).filter(~Exists(in_old)),
             Change.REMOVED: visible_frozen(actor, old).filter(~Exists(in_new)),
@@ -85,11 +91,16 @@ class Diff:
             after = max(batch)
 
 
+def _gist(content: F) -> Replace:
+    return Replace(content, *map(Value, _AS_GOOD), output_field=TextField())
+
+
 def _same_case_in(snapshot: Snapshot) -> QuerySet[FrozenCase]:
     return snapshot.cases.filter(case_id=OuterRef("case_id"))
 
 
 def _changed_fields(before: str, after: str) -> list[ChangedField]:
     old, new = orjson.loads(before), orjson.loads(after)
-    fields = (ChangedField(name, old.get(name), new.get(name)) for name in new | old)
-    return [field for field in fields if field.before != field.after]
+    was, now = (orjson.loads(each.replace(*_AS_GOOD)) for each in (before, after))
+    names = (name for name in new | old if was.get(name) != now.get(name))
+    return [ChangedField(name, old.get(name), new.get(name)) for name in names]

@@ -191,6 +191,18 @@ def test_a_diff_says_what_was_added_removed_and_changed_page_by_page(helpdesk, l
         assert len(few) == len(more)
 
 
+def test_a_revision_of_other_passages_changes_no_case_in_a_diff(helpdesk, lead):
+    _, amended = reject(lead, helpdesk, 2)
+    old = freeze(lead, "old")
+    workspace.document("travel", f"{workspace.TRAVEL}\n## 3 Rail\n\nTravel second class.\n")
+    expect(200, lead.post("/cases/tags", {"cases": [amended["id"]], "add": ["rail"]}))
+    assert freeze(lead, "new")["cases"] == old["cases"]
+
+    diff = expect(200, lead.get("/snapshots/new/diff", since="old"))
+    assert diff["counts"] == {"added": 0, "removed": 0, "changed": 1}
+    assert [field["name"] for field in diff["results"][0]["fields"]] == ["tags"]
+
+
 def test_a_purged_case_is_counted_and_left_out(helpdesk, lead):
     purged, kept = reject(lead, helpdesk, 2)
     freeze(lead, "old")
