@@ -67,7 +67,7 @@ def install() -> None:
 
 
 def remove() -> None:
-    """For emptying a test database. `install` puts them back."""
+    """For a database that is to be emptied. `install` puts them back."""
     with connection.cursor() as cursor:
         for name, (model, _) in _triggers().items():
             cursor.execute(_DROP[connection.vendor].format(name=name, table=model._meta.db_table))
@@ -93,11 +93,15 @@ def _purging(model: type[Model]) -> str | None:
         changes = {name: f'NEW."{name}" {same} {_literal(blank)}' for name, blank in blanks}
     else:
         return None
-    columns = (
-        changes.get(field.attname) or f'NEW."{field.column}" {same} OLD."{field.column}"'
-        for field in model._meta.fields
-    )
+    columns = (changes.get(x) or f'NEW."{x}" {same} OLD."{x}"' for x in _columns_of(model))
     return " AND ".join([*columns, f"EXISTS (SELECT 1 FROM {tombstones} WHERE {whose})"])
+
+
+def _columns_of(model: type[Model]) -> list[str]:
+    """Those that its table has now, which are fewer while an older backup is restored."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT * FROM {model._meta.db_table} LIMIT 0")
+        return [name for name, *_ in cursor.description]
 
 
 def _literal(blank: object) -> str:

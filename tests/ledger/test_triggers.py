@@ -32,3 +32,13 @@ def test_triggers_that_were_dropped_can_be_put_back(db):
     assert "spans_span_no_update" in triggers.missing()
     triggers.install()
     assert triggers.missing() == []
+
+
+def test_the_tables_of_an_older_version_get_triggers_that_let_them_be_migrated(db):
+    """As in the restore of an old backup. SQLite checks every trigger when any table is renamed."""
+    triggers.remove()
+    with connection.cursor() as cursor:
+        cursor.execute("ALTER TABLE review_decision DROP COLUMN note")
+        triggers.install()
+        cursor.execute("ALTER TABLE jobs_pulse RENAME TO jobs_renamed")
+    assert triggers.missing() == []

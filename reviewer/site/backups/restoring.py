@@ -88,7 +88,10 @@ def _migrate_to(manifest: Manifest) -> Tables:
         raise Invalid(f"A newer Claimdesk, {manifest.version}, made this backup. Upgrade first.")
     latest = dict(sorted(wanted))
     migrated = archive.own_apps() & executor.loader.migrated_apps
-    executor.migrate([(app, latest.get(app)) for app in sorted(migrated)])
+    targets = [(app, latest.get(app)) for app in sorted(migrated)]
+    if executor.migration_plan(targets):
+        triggers.remove()  # SQLite will not drop a column that a trigger names.
+        executor.migrate(targets)
     fulltext.install_index()
     return archive.tables_after(manifest.migrations)
 
