@@ -45,7 +45,8 @@ ON_REQUEST = (Lane.DECLINED, Lane.CHOSEN)  # Offered only to someone who asks fo
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
     def standing(self) -> Self:
-        return self.filter(undo=None)
+        # As `undo=None`, PostgreSQL would expect a single row, and plan for that.
+        return self.filter(~models.Exists(Undo.objects.filter(decision=models.OuterRef("pk"))))
 
     def settling(self) -> Self:
         """Those that gave their claim its state: not undone, overruled or awaiting a second."""
