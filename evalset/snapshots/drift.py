@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
-from evalset.cases import CaseFilter, count_stale, rejections
+from evalset.among import among
+from evalset.cases import count_stale
 from evalset.models import Amendment
 from evalset.snapshots.models import Snapshot
 from evalset.snapshots.reading import visible_frozen
+from evalset.standing import standing_cases
 from reviewer.accounts.actors import Actor
+from reviewer.ledger.rows import plain_rows
 
 
 @dataclass(frozen=True)
@@ -17,11 +20,11 @@ class Drift:
 
 
 def drift_of(actor: Actor, snapshot: Snapshot) -> Drift:
-    frozen = visible_frozen(actor, snapshot).values("case_id")
-    standing = rejections(actor, CaseFilter()).filter(pk__in=frozen)
+    frozen = [pk for (pk,) in plain_rows(visible_frozen(actor, snapshot), ["case_id"])]
+    standing = standing_cases().filter(among("id", frozen))
     later = Amendment.objects.filter(at__gt=snapshot.at).values("decision")
     return Drift(
-        retracted=frozen.count() - standing.count(),
+        retracted=len(frozen) - standing.count(),
         stale=count_stale(standing),
         amended=standing.filter(pk__in=later).count(),
     )
