@@ -8,6 +8,7 @@ from evalset.catalogue.footings import follow_library, library_changes
 from evalset.catalogue.models import Bookmark
 from evalset.catalogue.rows import recatalogue
 from evalset.models import Mark
+from reviewer.answers.audiences import freeze_readerships
 from reviewer.answers.trails import answers_named_by
 from reviewer.ledger.following import alone, events_between, last_event
 from reviewer.review.models import Decision, Verdict
@@ -40,6 +41,8 @@ def catch_up() -> None:
 def _turn() -> Iterator[Bookmark]:
     """Old footings follow the library first, so that they agree with those the block writes."""
     with alone(Bookmark) as bookmark:
+        # Keeps out a purge on request. Nobody who holds this lock waits for the bookmark's.
+        freeze_readerships()
         library = library_changes()
         follow_library({key for key, _ in library.items() ^ bookmark.library.items()})
         bookmark.library = library

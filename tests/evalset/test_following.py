@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 from copy import copy
+from threading import Event
 
 import pytest
 
 from evalset import amending, marking
-from evalset.catalogue import updating
+from evalset.catalogue import rows, updating
 from evalset.catalogue.models import Listing
 from evalset.models import Amendment, Mark
 from reviewer.accounts.actors import OPERATOR
@@ -18,7 +19,7 @@ from reviewer.telemetry import api, following
 from reviewer.telemetry.models import Unobserved
 from spans import bulk
 from spans.facts import new_id
-from tests.answers.helpers import first
+from tests.answers.helpers import at_once, first
 from tests.workspace import claim, expect
 
 
@@ -83,3 +84,24 @@ def test_nothing_is_written_on_a_case_that_was_purged_while_its_lock_was_awaited
     else:
         expect(404, lead.post("/cases/tags", {"cases": [case], "add": ["late"]}))
     assert not (Amendment.objects.exists() or Mark.objects.exists())
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_catalogue_writes_nothing_back_after_a_purge(helpdesk, lead, monkeypatch):
+    answer = helpdesk.submit()
+    lead.reject(first(answer))
+    load_marks, has_read, is_purged = rows.load_marks, Event(), Event()
+
+    def slowly(ids):
+        has_read.set()
+        is_purged.wait(1)  # In vain, since the purge waits for the batch.
+        return load_marks(ids)
+
+    def purge():
+        has_read.wait(30)
+        purge_answer(actor=OPERATOR, answer_id=answer["id"], reason="Request 41.")
+        is_purged.set()
+
+    monkeypatch.setattr(rows, "load_marks", slowly)
+    at_once(updating.catch_up, purge)
+    assert not Listing.objects.exists()
