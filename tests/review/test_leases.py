@@ -1,5 +1,6 @@
 import pytest
 
+from reviewer.review.queue import FRONT
 from tests import workspace
 from tests.answers.helpers import bonus_claim, first, later, offered, refusal, restricted_pay
 from tests.workspace import claim, expect, quoting
@@ -21,6 +22,13 @@ def test_the_queue_hands_out_a_claim_with_its_evidence(helpdesk, reviewer):
     answer = helpdesk.submit()
     lease = expect(200, reviewer.post("/queue/next"))
     assert (lease["claim"], lease["answer_id"]) == (first(answer), answer["id"])
+
+
+def test_the_order_holds_behind_a_backlog_that_is_not_theirs(helpdesk, reviewer):
+    early = helpdesk.submit()
+    restricted_pay(user_groups=["hr"]).submit(*[bonus_claim()] * (FRONT + 1))
+    late = [helpdesk.submit(claim(), claim()) for _ in range(2)]
+    assert drain(reviewer) == [claim_id for answer in (early, *late) for claim_id in ids(answer)]
 
 
 def test_claims_come_oldest_answer_first_and_in_their_order(helpdesk, observed, reviewer):
