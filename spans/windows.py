@@ -14,7 +14,6 @@ Source = UUID | Sequence[Line]  # A stored version, or all the lines of one that
 
 LONGEST = 3000  # Characters of each side of one change.
 BESIDE = 40  # The sentences that reach this near to a change are its context.
-_WINDOWS_AT_ONCE = 800  # SQLite refuses a condition of 1,000 terms.
 
 
 _CAPTIONS: dict[str, str] = {
@@ -120,10 +119,6 @@ def load_lines(source: Source, windows: Iterable[Range]) -> Sequence[Line]:
         else:
             merged.append((start, end))
     places = [(source, window) for window in merged]
-    lines = {
-        line.start: line
-        for at in range(0, len(places), _WINDOWS_AT_ONCE)
-        for excerpt in load_excerpts(places[at : at + _WINDOWS_AT_ONCE], before=0, after=0)
-        for line in excerpt.lines
-    }
+    excerpts = load_excerpts(places, before=0, after=0)
+    lines = {line.start: line for excerpt in excerpts for line in excerpt.lines}
     return list(lines.values())

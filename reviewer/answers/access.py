@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
@@ -27,7 +27,7 @@ def audiences_of(actor: Actor) -> RawSQL:
 def includes(actor: Actor, audience: str) -> Case:
     """That the audience in this column does. For a few rows it is quicker than listing them all."""
     # A person's groups as a subquery: sending a hundred names would take longer than the rest.
-    groups = actor.groups.values("pk") if isinstance(actor, Person) else actor.group_names
+    groups: Any = actor.groups.values("pk") if isinstance(actor, Person) else actor.group_names
     unmet = unmet_needs(groups).filter(audience=OuterRef(audience))
     return Case(When(Exists(unmet), then=False), default=True)  # So it cannot become a join.
 
