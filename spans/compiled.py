@@ -33,6 +33,7 @@ Row = TypeVar("Row")
 Change = tuple[QuerySet[Any], dict[str, object]]
 
 MOST_VALUES = 24  # Each length of a list is compiled apart. A long one gets an ordinary query.
+MOST_KEPT = 1024  # Of one function: a few for each person who is at work.
 _FIELDS: dict[type, type[models.Field[Any, Any]]] = {
     UUID: models.UUIDField,
     int: models.BigIntegerField,
@@ -131,7 +132,7 @@ class _Select(_Statement):
 
 
 def _once(build: Callable[P, Any], statement: Any, run_plainly: Any) -> Callable[P, Any]:
-    statements: LRUCache[Hashable, Any] = LRUCache(256)
+    statements: LRUCache[Hashable, Any] = LRUCache(MOST_KEPT)
     lock = Lock()
 
     @wraps(build)
