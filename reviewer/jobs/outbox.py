@@ -126,7 +126,7 @@ def _after_failure(job: Job, error: Exception) -> dict[str, object]:
         logger.warning("Job %s (%s) waits: %s", job.pk, job.name, outage)
         due_soon = now + WAIT_OUT_OUTAGE
         return {"due_at": due_soon, "error": outage.value, "attempts": job.attempts - 1}
-    logger.error("Job %s (%s) failed with %s", job.pk, job.name, cause)
+    logger.error("Job %s (%s) failed with %s", job.pk, job.name, cause, exc_info=error)
     failures = job.failures + 1
     due_at = now + timedelta(seconds=4**failures) if failures < MOST_FAILURES else None
     return {"due_at": due_at, "error": cause, "failures": failures}

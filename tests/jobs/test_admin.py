@@ -28,7 +28,7 @@ def test_jobs_are_listed_in_plain_words_with_the_failed_first(admin, django_asse
     job(-1, is_running=True)
     job(1, is_running=True)
     job(1, error="DiskFull")
-    job(error="KeyError")
+    failed = job(error="FileNotFoundError")
 
     with django_assert_max_num_queries(6):
         listed = expect(200, admin.get("/jobs"))
@@ -38,6 +38,7 @@ def test_jobs_are_listed_in_plain_words_with_the_failed_first(admin, django_asse
     page = admin.pages.get("/jobs/").text
     for words in ("Read a document", "The disk was full", "Kept failing", "Try all failed"):
         assert words in page
+    assert f"share the data folder. The log has it as Job {failed.pk}." in page
     assert "index_version" not in page
 
 

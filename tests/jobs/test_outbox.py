@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from reviewer.jobs import outbox, periodic
 from reviewer.jobs.models import Job
+from reviewer.site.monitoring.logs import JsonFormatter, TextFormatter
 from tests.jobs import work
 
 pytestmark = pytest.mark.django_db
@@ -69,8 +70,12 @@ def test_a_failure_is_recorded_and_logged_without_its_text(caplog):
     outbox.enqueue(work.fail)
     outbox.run_due()
     assert Job.objects.get().error == "ValueError"
-    assert "ValueError" in caplog.text
-    assert "confidential" not in caplog.text
+    (record,) = caplog.records
+    for formatter in (JsonFormatter(), TextFormatter()):
+        logged = formatter.format(record)
+        assert "ValueError" in logged
+        assert "tests/jobs/work.py" in logged
+        assert "confidential" not in logged
 
 
 def test_a_job_whose_worker_died_is_due_again_when_its_time_is_up(wait):

@@ -22,18 +22,21 @@ TITLES = {
     "purge_what_is_due": "Purge what has passed its retention period",
     "read_staged": "Read an uploaded file",
     "recheck_release": "Check an assistant's answers after a change",
+    "remove_original": "Delete a purged document's file",
     "retire_expired": "Retire answers that have outlived their time",
     "run_import": "Import answers",
     "run_verification": "Verify the ledger",
     "sweep_abandoned": "Clear out abandoned uploads",
     "sweep_imports": "Clear out old imports",
+    "tidy": "Clear up after a purge",
 }
 CAUSES = {
     Outage.DATABASE: "The database was unavailable",
     Outage.DISK: "The disk was full",
     Outage.STORAGE: "The file storage was unavailable",
     WORKER_STOPPED: "The worker kept stopping while it ran. It may need more memory",
-    "DamagedOriginal": "A stored file is missing or altered",
+    "DamagedOriginal": "A stored file was altered. Put it back from a backup",
+    "FileNotFoundError": "A stored file is missing. Every process must share the data folder",
     "MemoryError": "The worker ran out of memory",
     "ModelUnavailable": "The checker's model could not be loaded",
 }
