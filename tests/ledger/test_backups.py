@@ -166,6 +166,11 @@ def test_a_backup_that_cannot_be_restored_changes_nothing(
     assert contents(BytesIO(backup_bytes())) == contents(BytesIO(before))
 
 
+def test_a_file_that_is_not_there_is_named(tmp_path):
+    with pytest.raises(CommandError, match=r"There is no file .*nightly"):
+        call_command("restore", tmp_path / "nightly.zip")
+
+
 def test_a_truncated_or_foreign_file_is_refused(db):
     for data in (b"", b"SQLite format 3\0", backup_bytes()[:-100]):
         with pytest.raises(Invalid, match="not a whole"):

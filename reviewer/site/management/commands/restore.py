@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from django.core.management import BaseCommand, CommandParser, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from tqdm import tqdm
 
 from reviewer.site.backups.restoring import restore
@@ -22,6 +22,10 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, file: str, other_key: bool, **options: Any) -> None:
+        if file == "-" and sys.stdin.isatty():
+            raise CommandError("Redirect a backup to the input, or name one.")
+        if file != "-" and not Path(file).is_file():
+            raise CommandError(f"There is no file {file}.")
         with TemporaryFile() if file == "-" else Path(file).open("rb") as source:
             if file == "-":
                 shutil.copyfileobj(sys.stdin.buffer, source)  # A zip file is read from its end.
