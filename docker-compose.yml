@@ -1,5 +1,6 @@
 # Claimdesk on PostgreSQL and Redis. docs/operating.md has the steps, and those for HTTPS.
 #
+#   touch .env && chmod 600 .env
 #   echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" >> .env
 #   echo "CLAIMDESK_SECRET_KEY=$(openssl rand -hex 32)" >> .env
 #   docker compose up --build --detach
