@@ -10,8 +10,9 @@ from reviewer.answers.outputs import DeedOut
 from reviewer.library.access import access_document
 from reviewer.paging import paginate
 from reviewer.refusals import NotFound
-from reviewer.retention import answers, documents, holds, periods, records
+from reviewer.retention import answers, documents, holds, periods, records, requesters
 from reviewer.retention.inputs import (
+    ErasureIn,
     HoldIn,
     HoldQuery,
     PageQuery,
@@ -130,6 +131,15 @@ def post_answer_purge(request: TokenRequest, answer_id: UUID, body: PurgeIn) -> 
         return AnswersPurgedOut(answers=answers.answers_to_purge(request.auth, answer_id))
     ids = answers.purge_answer(actor=request.auth, answer_id=answer_id, reason=body.reason)
     return AnswersPurgedOut(answers=ids)
+
+
+@router.post("/retention/erasures", response=requesters.Tally)
+def post_erasure(request: TokenRequest, body: ErasureIn) -> requesters.Tally:
+    """Purges the answers whose `requester.id` this is, in any letter case, for good."""
+    actor = request.auth
+    if body.dry_run:
+        return requesters.tally(actor, body.requester)
+    return requesters.purge_requester(actor=actor, requester=body.requester, reason=body.reason)
 
 
 @router.post("/documents/{path:key}/purge", response={200: documents.Reach, 202: documents.Reach})

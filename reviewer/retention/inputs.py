@@ -17,6 +17,14 @@ class PurgeIn(ReasonIn):
     dry_run: bool = False
 
 
+class RequesterIn(Input):
+    requester: Annotated[Name, NotBlank]
+
+
+class ErasureIn(RequesterIn, PurgeIn):
+    pass
+
+
 class PeriodQuery(Input):
     days: Days | None = None
 

@@ -11,6 +11,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_GET, require_http_methods
 
 from reviewer.accounts.actors import (
+    Actor,
     Permission,
     SignedInRequest,
     access_assistant,
@@ -21,7 +22,7 @@ from reviewer.accounts.actors import (
 from reviewer.library.access import access_document, is_purged
 from reviewer.paging import PAGE_SIZE, paginate
 from reviewer.refusals import Conflict, Invalid
-from reviewer.retention import answers, documents, holds, periods, records
+from reviewer.retention import answers, documents, holds, periods, records, requesters
 from reviewer.retention.inputs import LiftingIn, PageQuery, PeriodIn
 from reviewer.schemas import parse, parse_query
 
@@ -52,7 +53,7 @@ def answer(request: SignedInRequest, answer_id: UUID) -> HttpResponse:
 
     def purge() -> str:
         ids = answers.purge_answer(actor=lead, answer_id=answer_id, reason=_reason(request))
-        return f"{len(ids)} answer{pluralize(len(ids), ' was,s were')} purged."
+        return _purged(len(ids))
 
     context: Context = {"answer": found}
     try:
@@ -60,6 +61,43 @@ def answer(request: SignedInRequest, answer_id: UUID) -> HttpResponse:
     except Conflict as obstacle:
         context["obstacle"] = obstacle
     return _page(request, found, holds.holds_over(found), purge, context)
+
+
+@require_http_methods(["GET", "POST"])
+def requester(request: SignedInRequest) -> HttpResponse:
+    """Even the search is posted, so that the id stays out of addresses and browsers' history."""
+    lead, who = request.user, request.POST.get("requester", "")
+    require(lead, Permission.PURGE)
+    context: Context = {"typed": request.POST}
+    status = 200
+    if request.method == "POST":
+        try:
+            if "purge" in request.POST:
+                done = requesters.purge_requester(
+                    actor=lead, requester=who, reason=_reason(request)
+                )
+                messages.success(request, _purged(done.answers))
+                if not done.kept:
+                    return redirect("retention:overview")
+        except Invalid as refusal:
+            context["error"], status = refusal, refusal.status
+        context |= _asked_by(lead, who)
+    return render(request, "retention/requester.html", context, status=status)
+
+
+def _asked_by(lead: Actor, who: str) -> Context:
+    try:
+        tally = requesters.tally(lead, who)
+    except Invalid as refusal:
+        return {"error": refusal}
+    listed = paginate(requesters.asked_by(lead, who), None).rows
+    free = requesters.free_to_purge(lead, who).filter(pk__in=[each.pk for each in listed])
+    return {
+        "tally": tally,
+        "answers": listed,
+        "free": set(free.values_list("pk", flat=True)),
+        "unlisted": tally.answers + tally.kept - len(listed),
+    }
 
 
 @require_http_methods(["GET", "POST"])
@@ -125,6 +163,10 @@ def _change_holds(request: SignedInRequest, target: holds.Target) -> str | None:
         holds.lift_hold(actor=request.user, hold_id=given.hold, reason=given.reason)
         return "The legal hold is lifted."
     return None
+
+
+def _purged(count: int) -> str:
+    return f"{count:,} answer{pluralize(count, ' was,s were')} purged."
 
 
 def _reason(request: SignedInRequest) -> str:

@@ -1,5 +1,7 @@
+from io import StringIO
 from uuid import uuid4
 
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -116,3 +118,5 @@ def test_a_lead_sets_a_period_holds_and_purges_on_the_pages(helpdesk, lead):
     set_withdrawn(actor=OPERATOR, key="old/rules", withdrawn=True)
     assert "Its text was purged" in post("documents/old/rules", purge="", reason="Expired.").text
     assert DocumentPurge.objects.get().person == lead.actor
+    call_command("purge", document="old/rules", dry_run=True, stdout=(said := StringIO()))
+    assert said.getvalue() == "It was purged before.\n"
