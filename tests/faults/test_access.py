@@ -31,6 +31,7 @@ SHOW_NO_TEXT = re.compile(
     | ^(/api/v1)?/(account|me|admin|people|invitations|groups|sign-in|webhooks|jobs)
     | /slip/ | /fate/ | /count/ | /assignment | /tokens | /verification | /report | /rows
     | /counts/ | /extent/ | /drift/ | /snapshots/{snapshot}$ | /periods/ | /retention/assistants/
+    | /retention/requester/
     """,
     re.VERBOSE,
 )
