@@ -147,7 +147,10 @@ def _once(build: Callable[P, Any], statement: Any, run_plainly: Any) -> Callable
             found = statement(build(*_with_placeholders(arguments), **keywords))
             with lock:
                 statements[key] = found
-        return found(values)
+        try:
+            return found(values)
+        except OverflowError:  # SQLite takes no such number. The ORM knows what it would match.
+            return run_plainly(build(*arguments, **keywords))
 
     return run
 

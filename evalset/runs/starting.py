@@ -1,6 +1,7 @@
 """Starting a run, from answers that are given or by having Ask answer."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import Annotated
 from uuid import UUID
 
@@ -40,12 +41,14 @@ def run_answers(
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Run:
     run = draft_run(actor, given, is_asked=False)
-    answered, unused = match(load_trials(visible_frozen(actor, run.snapshot)), lines)
+    trials = load_trials(visible_frozen(actor, run.snapshot))
+    # A case takes one line at most, so there is no need to read on to know of too many.
+    answered, unused = match(trials, islice(lines, len(trials) + MOST_UNUSED_LINES + 1))
+    if len(unused) > MOST_UNUSED_LINES:
+        raise Invalid(f"More than {MOST_UNUSED_LINES:,} lines answer no case of the snapshot.")
     if not answered:
         first = next((f" Line {line}: {cause}" for line, cause in unused.items()), "")
         raise Invalid(f"Nothing answers a case of the snapshot, so no run was made.{first}")
-    if len(unused) > MOST_UNUSED_LINES:
-        raise Invalid(f"More than {MOST_UNUSED_LINES:,} lines answer no case of the snapshot.")
 
     answered.sort(key=lambda trial: trial.line or 0)
     results: list[Result] = []

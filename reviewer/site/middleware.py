@@ -1,3 +1,4 @@
+import codecs
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +17,9 @@ from reviewer.refusals import Invalid, Refusal
 from reviewer.site.api import API_ROOT, problem
 from reviewer.site.bodies import is_oversized, too_large
 from reviewer.site.views import refuse
+
+# Django takes any of Python's codecs. Some give half a surrogate pair, and some no text at all.
+CHARSETS = {"utf-8", "ascii", "iso8859-1", "cp1252"}
 
 
 class HttpsMiddleware:
@@ -43,6 +47,9 @@ class PageMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if is_oversized(request.META):
             return refuse(request, too_large(request.content_type or ""))
+        if request.encoding and codecs.lookup(request.encoding).name not in CHARSETS:
+            request.encoding = None
+            return refuse(request, Invalid("Send the request in UTF-8."))
         # PostgreSQL cannot even compare with a NUL.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return refuse(request, Invalid("The address contains a NUL character."))

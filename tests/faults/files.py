@@ -112,7 +112,7 @@ def understated(archive, part):
 def document_bombs():
     docx, part = documents()["a.docx"], "word/document.xml"
     yield "understated.docx", understated(bomb(docx, part, 250 * MB), part)
-    yield "gigabytes.docx", bomb(docx, part, 3000 * MB)
+    yield "gigabytes.docx", bomb(docx, part, 1200 * MB)
     yield "elements.docx", bomb(docx, part, 190 * MB, b"<w:p/>", b"<w:body>")
     yield "entities.docx", word.zipped(parts_of(docx) | {part: LAUGHS})
     yield "nested.html", b"<div><b>" * 200_000 + b"A."
@@ -124,7 +124,7 @@ def document_bombs():
 def answer_bombs():
     xlsx, heading = answers()["a.xlsx"], b"Question,Answer\n"
     yield "understated.xlsx", understated(bomb(xlsx, SHEET, 150 * MB), SHEET)
-    yield "gigabytes.xlsx", bomb(xlsx, SHEET, 3000 * MB)
+    yield "gigabytes.xlsx", bomb(xlsx, SHEET, 1200 * MB)
     yield "entities.xlsx", word.zipped(parts_of(xlsx) | {SHEET: LAUGHS})
     yield "styles.xlsx", bomb(xlsx, "xl/styles.xml", 95 * MB, b"<a/>")
     yield "strings.xlsx", bomb(xlsx, "xl/sharedStrings.xml", 95 * MB, b"<si/>")

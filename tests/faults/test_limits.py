@@ -14,7 +14,7 @@ from evalset.runs import files as run_files
 from reviewer.accounts.models import Assistant, Person
 from reviewer.intake.asking import limits as asking
 from reviewer.intake.jsonl import read_jsonl
-from reviewer.intake.sheets import grids, plans
+from reviewer.intake.sheets import grids, plans, workbooks
 from reviewer.jobs import outbox
 from reviewer.library.uploads.staging import MOST_STAGED
 from spans.extraction import isolation
@@ -161,6 +161,8 @@ PROBES = {
     "a line of JSON, or a whole indented object or array": lambda t, n: t.line(b"x" * n),
     "size of an uploaded file of answers": lambda t, n: t.sheet(b"x" * n, "a.csv"),
     "a workbook, unpacked": lambda t, n: t.sheet(bomb(as_xlsx(ROWS), "xl/styles.xml", n)),
+    "XML tags in one row of a workbook, or in one part outside its rows":
+        lambda t, n: t.sheet(bomb(as_xlsx(ROWS), "xl/styles.xml", 4 * n, b"<a/>")),
     "worksheets": lambda t, n: t.sheet(as_xlsx(**{f"s{x}": ROWS for x in range(n)})),
     "files that one person has waiting to be imported": lambda t, n: last_of(
         n, lambda: t.upload("/imports", "a.csv", as_csv(ROWS), assistant="helpdesk")),
@@ -194,6 +196,7 @@ STATED = {
     "files that one person has waiting to be published, each for 7 days": MOST_STAGED,
     "rows of an uploaded file": plans.MOST_ROWS,
     "rows, counting empty ones": grids.LAST_ROW,
+    "different texts in a workbook": workbooks.MOST_RECORDS,
     "columns": grids.MOST_COLUMNS,
     "questions a minute from a person": asking.A_MINUTE[Person],
     "questions a minute from an assistant, with a model": asking.A_MINUTE[Assistant],

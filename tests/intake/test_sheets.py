@@ -7,7 +7,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from reviewer.intake.sheets import grids
+from reviewer.intake.sheets import grids, workbooks
 from reviewer.refusals import Invalid, TooLarge
 from tests import workspace
 from tests.intake.sheets import ROWS, as_csv, as_xlsx, read
@@ -242,7 +242,7 @@ def test_a_file_that_cannot_be_read_says_why(data, cause):
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(grids, "LARGEST_UNPACKED", 2**20)
+    monkeypatch.setattr(workbooks, "LARGEST_UNPACKED", 2**20)
     file = BytesIO(as_xlsx(ROWS))
     with ZipFile(file, "a", ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", bytes(2**20))

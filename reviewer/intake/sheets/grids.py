@@ -13,19 +13,17 @@ from functools import partial
 from io import BufferedReader, TextIOWrapper
 from itertools import count
 from typing import Any, NamedTuple
-from zipfile import ZipFile
 
-from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from reviewer.intake.sheets.merges import Merges
+from reviewer.intake.sheets.workbooks import open_workbook
 from reviewer.refusals import Invalid, Refusal, TooLarge
 from spans.extraction.decoding import decode
 from spans.extraction.result import Unreadable
 
 MOST_COLUMNS = 200
 MOST_WORKSHEETS = 50
-LARGEST_UNPACKED = 100 * 2**20
 LONGEST_CELL = 2**20
 LAST_ROW = 2**20  # Where a worksheet ends.
 SEPARATORS = ",;\t|"
@@ -127,12 +125,7 @@ def _records(text: Iterator[str], separator: str) -> Iterator[Row]:
 
 def _worksheets(file: BufferedReader) -> list[Grid]:
     with _opening():
-        if sum(part.file_size for part in ZipFile(file).infolist()) > LARGEST_UNPACKED:
-            raise TooLarge(
-                f"The workbook unpacks to more than the limit of {LARGEST_UNPACKED // 2**20} MB. "
-                "Split it, or save it as CSV."
-            )
-        book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        book = open_workbook(file)
     shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     if not 0 < len(shown) <= MOST_WORKSHEETS:
         raise Invalid(f"A workbook must have 1 to {MOST_WORKSHEETS} worksheets that are shown.")
