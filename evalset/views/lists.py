@@ -47,6 +47,7 @@ def cases(request: SignedInRequest) -> HttpResponse:
         "choices": _choices(request.user, visible, wanted),
         "refusal": refusal,
         "ticked": request.POST.getlist("cases"),
+        "query": list(request.GET.lists()),
     }
     return render(request, "evalset/cases.html", context, status=refusal.status if refusal else 200)
 
