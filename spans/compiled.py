@@ -134,11 +134,13 @@ class _Select(_Statement):
 def _once(build: Callable[P, Any], statement: Any, run_plainly: Any) -> Callable[P, Any]:
     statements: LRUCache[Hashable, Any] = LRUCache(MOST_KEPT)
     lock = Lock()
+    ids = [at for at, declared in enumerate(build.__annotations__.values()) if declared is UUID]
 
     @wraps(build)
     def run(*arguments: P.args, **keywords: P.kwargs) -> Any:
         values = [value for argument in arguments for value in _values(argument)]
-        if keywords or len(values) > MOST_VALUES:
+        has_id_as_text = any(type(arguments[at]) is str for at in ids if at < len(arguments))
+        if keywords or has_id_as_text or len(values) > MOST_VALUES:
             return run_plainly(build(*arguments, **keywords))
         key = connection.vendor, *map(_shape, arguments)
         with lock:

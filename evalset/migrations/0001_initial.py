@@ -260,7 +260,7 @@ class Migration(migrations.Migration):
                             ),
                             (
                                 "mixed",
-                                "It says the right thing, but another of its claims may undo that.",
+                                "It says the right thing, but also something that may undo it.",
                             ),
                             ("right", "It says the right thing."),
                             ("right_decline", "It declines, as it should."),

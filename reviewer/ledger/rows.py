@@ -12,6 +12,7 @@ from itertools import starmap
 from typing import Any, TypeVar
 
 import orjson
+from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 from django.db.models import F, Func, QuerySet, Subquery
 
@@ -53,8 +54,12 @@ def plain_rows(
     kinds = [stored_type(rows.model._meta.get_field(column)) for column in columns]
     selected = rows.values_list(*map(_selected, columns, kinds), *([also] if also else []))
     parsers = [(at, _PARSERS[kind]) for at, kind in enumerate(kinds) if kind in _PARSERS]
+    try:
+        statement = selected.query.sql_with_params()
+    except EmptyResultSet:  # As for `pk__in=[]`.
+        return
     with connection.chunked_cursor() as cursor:
-        cursor.execute(*selected.query.sql_with_params())
+        cursor.execute(*statement)
         while chunk := cursor.fetchmany(BULKY_CHUNK if bulky else CHUNK):
             try:
                 yield from _parsed(chunk, parsers) if parsers else chunk

@@ -106,8 +106,8 @@ def test_a_failing_queue_is_an_error_and_never_all_done(helpdesk, reviewer):
     reviewer.api.raise_request_exception = reviewer.pages.raise_request_exception = False
     with connection.execute_wrapper(fail_on_the_queue):
         reply, page = reviewer.post("/queue/next"), reviewer.pages.get("/review/")
-    assert refusal(500, reply)
-    assert page.status_code == 500
+    assert refusal(503, reply)
+    assert page.status_code == 503
     assert "Nothing is waiting" not in page.text
 
 

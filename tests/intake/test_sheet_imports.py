@@ -52,7 +52,10 @@ def test_a_file_is_previewed_imported_reported_on_and_removed(lead, helpdesk):
     ]
     assert expect(200, lead.get(path))["status"] == "finished"
     report = b"".join(lead.get(f"{path}/report").streaming_content).decode("utf-8-sig")
-    assert "5,unreadable,It has no answer.\r\n6,blocked,claim 1: no evidence cited" in report
+    assert list(csv.reader(report.splitlines()))[4:6] == [
+        ["5", "unreadable", "It has no answer."],
+        ["6", "blocked", "claim 1: no evidence cited"],
+    ]
     assert not file_of(Import.objects.get().id).exists()
     expect(202, lead.post(f"{path}/start"))
     assert not outbox.due_job_ids()

@@ -290,7 +290,7 @@ def test_what_is_given_beside_the_response_wins(observed):
         ("anthropic", {"type": "error", "error": {}}, "response.content: Field required"),
         ("langchain", {"output": 1}, "needs answer, content or messages"),
         ("cohere", {"response": cohere(0, 1), "questoin": "?"}, "questoin: unknown field"),
-        ("cohere", [1], "dictionary"),
+        ("cohere", [1], "must be an object"),
         ("bedrock", {"output": {"text": "a\0"}}, "NUL"),
         ("bedrock", {"output": {"text": "a" * 200_001}}, "200,000 characters"),
     ],

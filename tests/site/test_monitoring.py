@@ -132,7 +132,7 @@ def test_no_library_gets_text_into_the_log(formatter, caplog, monkeypatch):
     logging.getLogger("celery.app.trace").error("Task raised %(exc)s", {"exc": secret})
     logging.getLogger("celery.redirected").warning(secret)
     logging.getLogger("reviewer_lookalike").warning(secret)
-    logging.getLogger("reviewer.jobs").error("Job %s failed \udc80", 7)
+    logging.getLogger("reviewer.jobs").error("Job %s failed", 7)
 
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)  # To have it put back.
     with warnings.catch_warnings(action="always"):
@@ -143,6 +143,8 @@ def test_no_library_gets_text_into_the_log(formatter, caplog, monkeypatch):
     thread.start()
     thread.join()
 
+    # Only now: pytest could not pass it between its own processes.
+    next(x for x in caplog.records if x.name == "reviewer.jobs").msg += " \udc80"
     entries = [formatter.format(record) for record in caplog.records]
     log = "\n".join(entries)
     assert len(entries) == 8 and secret not in log
