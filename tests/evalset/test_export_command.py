@@ -28,6 +28,11 @@ def test_page_api_and_command_give_the_same_file(rejected, lead, tmp_path):
     assert len((tmp_path / "cases.jsonl").read_text().splitlines()) == 1
 
 
+def test_a_filter_that_nothing_can_meet_exports_no_cases(rejected, lead):
+    reply = lead.get("/cases/export", format="jsonl", document="unknown")
+    assert (reply.status_code, reply.getvalue()) == (200, b"")
+
+
 def test_a_failed_export_leaves_the_old_file_and_nothing_else(rejected, tmp_path, monkeypatch):
     def fails_midway(found):
         yield from ()
