@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from io import BufferedReader, TextIOWrapper
+from io import BufferedReader, StringIO, TextIOWrapper
 from itertools import chain
 
 import orjson
@@ -48,7 +48,7 @@ def _values(lines: Lines) -> Iterator[tuple[int, object]]:
         return
     opening = first[1]
     if isinstance(opening, Invalid) or isinstance(_decoded(opening), dict):
-        held = [first]
+        held: Lines = iter([first])
     else:
         held, whole = _whole(chain([first], lines))
         if isinstance(whole, list):
@@ -64,18 +64,23 @@ def _values(lines: Lines) -> Iterator[tuple[int, object]]:
         yield number, value
 
 
-def _whole(lines: Lines) -> tuple[list[tuple[int, str | Invalid]], object]:
+def _whole(lines: Lines) -> tuple[Lines, object]:
     """The lines that were read, and what they hold as one document."""
-    room, held, texts = settings.DATA_UPLOAD_MAX_MEMORY_SIZE, [], list[str]()
+    room, last = settings.DATA_UPLOAD_MAX_MEMORY_SIZE, 1
     too_long = f"One JSON document can be up to {room // 2**20} MB. Write one object on each line."
+    held = StringIO()  # In a list, short lines would take a hundred times their size.
     for number, line in lines:
-        held.append((number, line))
-        if isinstance(line, Invalid):
-            return held, line
-        if (room := room - len(line)) < 0:
-            return held, Invalid(too_long)
-        texts += [""] * (number - 1 - len(texts)) + [line]
-    return held, _decoded("\n".join(texts))
+        if isinstance(line, Invalid) or held.tell() + number - last + len(line) > room:
+            fault = line if isinstance(line, Invalid) else Invalid(too_long)
+            return chain(_again(held), [(number, line)]), fault
+        held.write("\n" * (number - last) + line)
+        last = number
+    return _again(held), _decoded(held.getvalue())
+
+
+def _again(held: StringIO) -> Lines:
+    held.seek(0)
+    return ((number, line.rstrip()) for number, line in enumerate(held, 1) if line != "\n")
 
 
 def _lines(file: BufferedReader) -> Lines:

@@ -166,6 +166,13 @@ def test_a_broken_document_is_one_error_with_its_place(helpdesk, file):
     assert "at line 4" in report
 
 
+@pytest.mark.parametrize("filling", ["\n", "\n1"])
+def test_line_ends_count_towards_the_size_of_a_document(helpdesk, file, settings, filling):
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 1000
+    file.write_text(f"[{filling * (1000 // len(filling))}\n]")
+    assert "One JSON document can be up to" in str(run_with_losses(file))
+
+
 def test_a_broken_first_line_costs_no_other(helpdesk, file):
     file.write_text(f'{{"question": \n{line()}\n{line(claim())}', "utf-8")
     assert run_with_losses(file)[1:3] == ["line 2: declined", "line 3: queued"]
