@@ -5,6 +5,8 @@ import re
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+
 from tests.intake.sheets import ROWS, as_csv, as_xlsx
 from tests.spans import pdfs
 from tests.spans import word_files as word
@@ -17,6 +19,7 @@ INSERTS = [
 ]
 NUMBERS = [b"0", b"-1", b"2147483648", b"9" * 20, b"9" * 5000, b"1e999"]
 SHEET = "xl/worksheets/sheet1.xml"
+STRINGS = "xl/sharedStrings.xml"
 
 
 def documents():
@@ -91,6 +94,7 @@ def parts_of(archive):
 
 def bomb(archive, part, size, unit=b" ", after=b">"):
     """The same archive, with `size` bytes of `unit` put into one part."""
+    assert part in parts_of(archive)
     file, filling = BytesIO(), unit * (MB // len(unit))
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as packed:
         for name, content in parts_of(archive).items():
@@ -107,6 +111,14 @@ def understated(archive, part):
     """Its directory says that the part unpacks to 100 bytes."""
     size_at = archive.rindex(part.encode()) - 22
     return archive[:size_at] + (100).to_bytes(4, "little") + archive[size_at + 4 :]
+
+
+def with_shared_strings(xlsx):
+    """openpyxl keeps texts in their cells, where Excel has a table of them."""
+    parts, types = parts_of(xlsx), "[Content_Types].xml"
+    entry = f'<Override PartName="/{STRINGS}" ContentType="{SHARED_STRINGS}"/></Types>'
+    parts[types] = parts[types].replace(b"</Types>", entry.encode())
+    return word.zipped(parts | {STRINGS: f'<sst xmlns="{SHEET_MAIN_NS}"></sst>'.encode()})
 
 
 def document_bombs():
@@ -127,7 +139,7 @@ def answer_bombs():
     yield "gigabytes.xlsx", bomb(xlsx, SHEET, 1200 * MB)
     yield "entities.xlsx", word.zipped(parts_of(xlsx) | {SHEET: LAUGHS})
     yield "styles.xlsx", bomb(xlsx, "xl/styles.xml", 95 * MB, b"<a/>")
-    yield "strings.xlsx", bomb(xlsx, "xl/sharedStrings.xml", 95 * MB, b"<si/>")
+    yield "strings.xlsx", bomb(with_shared_strings(xlsx), STRINGS, 95 * MB, b"<si/>")
     yield "cells.xlsx", bomb(xlsx, SHEET, 95 * MB, b"<c/>", b'<row r="1">')
     yield "rows.xlsx", bomb(xlsx, SHEET, 95 * MB, b"<row/>", b"<sheetData>")
     yield "commas.csv", heading + b"," * 49 * MB
@@ -135,6 +147,7 @@ def answer_bombs():
     yield "quotes.csv", heading + b'"\n' * 24 * MB
     yield "lines.jsonl", b"1\n" * 24 * MB
     yield "blank.jsonl", b"{}" + b"\n" * 49 * MB + b"{}"
+    yield "blank.json", b"[" + b"\n" * 49 * MB + b"]"
     yield "array.json", b"[" + b"{}," * 3 * MB + b"{}]"
     yield "fields.jsonl", json.dumps(dict.fromkeys(range(700_000), 0)).encode()
 

@@ -160,6 +160,7 @@ PROBES = {
     "answers in a batch": lambda t, n: t.send("/answers/batch", answers=[RIGHT_ANSWER] * n),
     "a line of JSON, or a whole indented object or array": lambda t, n: t.line(b"x" * n),
     "size of an uploaded file of answers": lambda t, n: t.sheet(b"x" * n, "a.csv"),
+    "a row of a CSV file": lambda t, n: t.sheet(b"Question,Answer\n" + b"," * n, "a.csv"),
     "a workbook, unpacked": lambda t, n: t.sheet(bomb(as_xlsx(ROWS), "xl/styles.xml", n)),
     "XML tags in one row of a workbook, or in one part outside its rows":
         lambda t, n: t.sheet(bomb(as_xlsx(ROWS), "xl/styles.xml", 4 * n, b"<a/>")),

@@ -25,6 +25,7 @@ from spans.extraction.result import Unreadable
 MOST_COLUMNS = 200
 MOST_WORKSHEETS = 50
 LONGEST_CELL = 2**20
+LONGEST_ROW = 10 * 2**20  # Each of its cells takes memory, even an empty one.
 LAST_ROW = 2**20  # Where a worksheet ends.
 SEPARATORS = ",;\t|"
 
@@ -92,18 +93,22 @@ def _text_rows(file: BufferedReader, encoding: str, separator: str) -> Iterator[
             text.detach()
 
 
-def _records(text: Iterator[str], separator: str) -> Iterator[Row]:
+def _records(text: TextIOWrapper, separator: str) -> Iterator[Row]:
     """A quotation mark that is left open costs its own row, not those that it ran on into."""
     taken: list[str] = []
     given_back: deque[str] = deque()
-    read_again = 0
+    read_again = length = 0
 
     def take() -> str:
-        taken.append(given_back.popleft() if given_back else next(text, ""))
+        nonlocal length
+        taken.append(given_back.popleft() if given_back else text.readline(LONGEST_ROW + 1))
+        if (length := length + len(taken[-1])) > LONGEST_ROW:
+            raise TooLarge(f"Row {number:,} is longer than the limit of {LONGEST_ROW // 2**20} MB.")
         return taken[-1]
 
     for number in count(1):
         taken.clear()
+        length = 0
         reader = csv.reader(iter(take, ""), delimiter=separator, skipinitialspace=True, strict=True)
         try:
             cells = next(reader, None)
