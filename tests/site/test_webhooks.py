@@ -217,7 +217,7 @@ def test_a_delivery_outlives_a_server_that_is_killed_while_sending(
     with claimdesk.serving() as server:
         wait_until(lambda: receiver.heard)
         server.process.kill()
-    assert Job.objects.get().is_running
+    assert Job.objects.get(name__contains=".webhooks.").is_running
     receiver.replies(200)
     Webhook.objects.update(taken_until=timezone.now())  # As it is a minute later.
     with claimdesk.serving():
