@@ -166,4 +166,5 @@ if EXAMPLES:
                 fuzzer.run(operations_of(schema), EXAMPLES)
             finally:
                 print(fuzzer.statuses.total(), "requests:", fuzzer.statuses, server.log.read_text())
-        assert "failed with" not in server.log.read_text()  # As a job would.
+        failed_jobs = set(re.findall(r"(\S+) failed with", server.log.read_text()))
+        assert failed_jobs <= {"(given.up)"}  # The world's own broken job, when it is retried.
