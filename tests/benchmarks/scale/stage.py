@@ -85,7 +85,7 @@ def web_server(environment):
     command = ["manage", "serve", f"--port={port}"]
     if connection.vendor == "postgresql":
         command = ["gunicorn", "--config=python:reviewer.site.gunicorn"]
-        command += [f"--bind=127.0.0.1:{port}", f"--workers={environ.get('WEB_CONCURRENCY', 4)}"]
+        command += [f"--bind=127.0.0.1:{port}"]
     with _logged(command, environment) as process:
         warm_up(port, "/account/sign-in/")
         yield port, process
