@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/claimdesk demo $(if $(PORT),--port $(PORT))
 
 test: .venv/installed-test
-	$(BIN)/pytest -n 3 $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
