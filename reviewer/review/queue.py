@@ -62,7 +62,7 @@ def waiting_for(
     """`audiences` are the person's own, if they are at hand."""
     # By name, or the planner would scan others' backlog. The ORM is slow with hundreds of values.
     ids = named_audiences(person) if audiences is None else audiences
-    named = RawSQL(", ".join(map(str, ids)), []) if ids else []
+    named = RawSQL(", ".join(map(str, ids)), []) if ids else ids
     return _offerable(person, wanted, *_circumstances(person, wanted)).filter(audience__in=named)
 
 

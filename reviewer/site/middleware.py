@@ -48,7 +48,7 @@ class PageMiddleware:
         if is_oversized(request.META):
             return refuse(request, too_large(request.content_type or ""))
         if request.encoding and codecs.lookup(request.encoding).name not in CHARSETS:
-            request.encoding = None
+            request.encoding = settings.DEFAULT_CHARSET
             return refuse(request, Invalid("Send the request in UTF-8."))
         # PostgreSQL cannot even compare with a NUL.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
