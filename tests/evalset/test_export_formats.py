@@ -131,7 +131,8 @@ def test_cases_that_overflow_a_sheet_go_on_in_the_next(monkeypatch, count):
     assert (b"sheet2.xml" in content, b"sheet3.xml" in content) == (True, count == 5)
 
 
-def test_the_menu_offers_every_format(rf):
-    menu = render_to_string("exports/menu.html", {"request": rf.get("/?kind=amount&cursor=1")})
+def test_the_menu_offers_every_format():
+    query = [("kind", ["amount"]), ("cursor", ["1"])]
+    menu = render_to_string("exports/menu.html", {"query": query})
     assert all(f'<option value="{name}">' in menu for name in EXPORTERS)
     assert ('name="kind" value="amount"' in menu, "cursor" in menu) == (True, False)
