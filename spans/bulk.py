@@ -11,7 +11,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import Field, Model
 
-from spans.cursors import adapter_for, preparing_cursor, stored_type
+from spans.cursors import adapter_for, execute, stored_type
 
 ROWS_AT_ONCE = 100
 # SQLite keeps no queue of writers. One that waits tries again within this many seconds.
@@ -41,13 +41,13 @@ def update(rows: Sequence[Model], attributes: Collection[str]) -> None:
         columns = _updated(model, frozenset(attributes))
         *changes, which = (f"{name} = %s" for name in columns.names)
         sql = f"UPDATE {_table(model)} SET {', '.join(changes)} WHERE {which}"
-        _execute(sql, list(columns.values(rows)))
+        execute(sql, *columns.values(rows))
 
 
 def delete(model: type[Model], ids: Sequence[int]) -> None:
     """Of rows that nothing refers to."""
     if ids:
-        _execute(f"DELETE FROM {_table(model)} WHERE id = %s", [[pk] for pk in ids])
+        execute(f"DELETE FROM {_table(model)} WHERE id = %s", *([pk] for pk in ids))
 
 
 def give_way() -> None:
@@ -99,7 +99,7 @@ def _insert(
         return
     sql = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns.names))})"
     while some := list(islice(rows, ROWS_AT_ONCE)):
-        _execute(sql, some)
+        execute(sql, *some)
 
 
 def _copy(table: str, rows: Iterable[list[Any]]) -> None:
@@ -110,11 +110,3 @@ def _copy(table: str, rows: Iterable[list[Any]]) -> None:
     ):
         for values in rows:
             copy.write_row(values)
-
-
-def _execute(sql: str, rows: Sequence[list[Any]]) -> None:
-    with preparing_cursor() as cursor:
-        if len(rows) == 1:
-            cursor.execute(sql, rows[0])
-        else:
-            cursor.executemany(sql, rows)

@@ -26,7 +26,7 @@ from django.db.models.expressions import RawSQL
 from django.db.models.query import get_related_populators
 from django.db.models.sql import UpdateQuery
 
-from spans.cursors import adapter_for, preparing_cursor
+from spans.cursors import adapter_for, execute
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
@@ -90,11 +90,7 @@ class _Update(_Statement):
         super().__init__(query)
 
     def __call__(self, values: Sequence[object]) -> int:
-        if not self.sql:
-            return 0
-        with preparing_cursor() as cursor:
-            cursor.execute(self.sql, self.filled(values))
-            return int(cursor.rowcount)
+        return int(execute(self.sql, self.filled(values)).rowcount) if self.sql else 0
 
 
 class _Select(_Statement):
@@ -115,9 +111,7 @@ class _Select(_Statement):
     def __call__(self, values: Sequence[object]) -> list[Any]:
         if not self.sql:
             return []
-        with preparing_cursor() as cursor:
-            cursor.execute(self.sql, self.filled(values))
-            rows = cursor.fetchall()
+        rows = execute(self.sql, self.filled(values)).fetchall()
         if self.converters:
             rows = self.compiler.apply_converters(rows, self.converters)
         return list(map(tuple if self.is_plain else self._instance, rows))

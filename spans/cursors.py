@@ -1,26 +1,45 @@
 """Talking to the driver directly, for statements that run very often or on very many rows."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import Any
+from typing import Any, cast
 
-from django.db import connection
+from cachetools import LRUCache
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.backends.utils import CursorWrapper
 
 Adapter = Callable[[Any], object]
+MOST_KEPT = 100  # As many statements as psycopg keeps prepared.
 
 
-@contextmanager
-def preparing_cursor() -> Iterator[CursorWrapper]:
-    """PostgreSQL plans what it repeats only once. Django's own cursor sends values as SQL text."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            from django.db.backends.postgresql.base import ServerBindingCursor  # Slow to import.
+def execute(sql: str, *rows: Sequence[Any]) -> CursorWrapper:
+    """Once for each row of values. Read the result before running the same statement again."""
+    sql = sys.intern(sql)  # psycopg knows a repeat by its identity.
+    database = connections[DEFAULT_DB_ALIAS]
+    cursor = _kept_cursor(database, sql) if database.vendor == "postgresql" else database.cursor()
+    if len(rows) == 1:
+        cursor.execute(sql, rows[0])
+    else:
+        cursor.executemany(sql, rows)
+    return cursor
 
-            cursor.cursor = ServerBindingCursor(connection.connection)  # type: ignore[call-arg]
-        yield cursor
+
+def _kept_cursor(database: Any, sql: str) -> CursorWrapper:
+    """It binds values apart, so PostgreSQL plans once, and keeps the converters of its columns."""
+    database.close_if_health_check_failed()
+    database.ensure_connection()
+    driver = database.connection
+    if not hasattr(driver, "kept_cursors"):
+        driver.kept_cursors = LRUCache(MOST_KEPT)
+    if (cursor := driver.kept_cursors.get(sql)) is None:
+        from django.db.backends.postgresql.base import ServerBindingCursor  # Slow to import.
+
+        with database.wrap_database_errors:
+            cursor = driver.kept_cursors[sql] = ServerBindingCursor(driver)  # type: ignore[call-arg]
+    wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
+    return cast(CursorWrapper, wrap(cursor))
 
 
 def stored_type(field: Any) -> str:

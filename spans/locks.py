@@ -4,6 +4,8 @@ from enum import IntEnum
 
 from django.db import connection
 
+from spans.cursors import execute
+
 
 class Lock(IntEnum):
     READERSHIPS = 1
@@ -13,5 +15,4 @@ class Lock(IntEnum):
         """Until the transaction ends. Any number may share it, unless one holds it alone."""
         if connection.vendor == "postgresql":  # SQLite has one writer at a time anyway.
             function = "pg_advisory_xact_lock" if alone else "pg_advisory_xact_lock_shared"
-            with connection.cursor() as cursor:
-                cursor.execute(f"SELECT {function}(%s)", [self.value])
+            execute(f"SELECT {function}(%s)", [self.value])

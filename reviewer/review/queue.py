@@ -127,7 +127,7 @@ def _first_in(person: Person, wanted: QueueFilter, pool: _Pool, *given: *_Given)
         slots = slots.filter(is_doubted=True)
 
     if pool is _Pool.FRONT:
-        front = Slot.objects.order_by(*_ORDER).values("pk")[:FRONT]
+        front = decidable_by(person).order_by(*_ORDER).values("pk")[:FRONT]
         slots = slots.filter(includes(person, "audience"), pk__in=front)
     elif wanted.document:  # Its citations are the short way in, and are not read for each audience.
         slots = slots.filter(audience__in=audiences_of(person))

@@ -61,7 +61,7 @@ def database(data_folder: Path) -> dict[str, Any]:
         return chosen | {"CONN_MAX_AGE": None, "OPTIONS": SQLITE_OPTIONS}
     options = {
         "connect_timeout": 5,  # psycopg would wait 130 seconds.
-        "prepare_threshold": 2,  # See `preparing_cursor`.
+        "prepare_threshold": 2,  # See `spans.cursors`.
     } | chosen.get("OPTIONS", {})
     return chosen | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
