@@ -10,6 +10,5 @@ class EvalsetConfig(AppConfig):
         from reviewer.review.auditing.subjects import describers
         from reviewer.review.revisions.reliance import case_finders
 
-        if positives not in case_finders:  # Django may call this more than once.
-            describers.append(describe_events)
-            case_finders.append(positives)
+        describers.add(describe_events)
+        case_finders.add(positives)

@@ -8,12 +8,11 @@ from evalset.catalogue.models import Footing, Label, Listing
 from evalset.catalogue.updating import catch_up
 from evalset.wording import as_tag, fold_case
 from reviewer.accounts.actors import Actor, Permission, require
-from reviewer.answers.access import audiences_of
+from reviewer.answers.access import audiences_of, named_audiences
 from reviewer.answers.listing import citing
 from reviewer.answers.models import AnswerState, Audience
 from reviewer.answers.scope import Scope
 from reviewer.review.models import Reason
-from reviewer.review.queue import named_audiences
 from reviewer.schemas import Name
 from reviewer.support.kinds import Kind
 

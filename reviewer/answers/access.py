@@ -24,6 +24,16 @@ def audiences_of(actor: Actor) -> RawSQL:
     return _audiences_including(actor.group_names)
 
 
+def named_audiences(actor: Actor) -> list[int]:
+    """The same as a list, from which the planner can tell how much the actor may read."""
+    return [pk for (pk,) in _audiences(actor)]
+
+
+@compiled
+def _audiences(actor: Actor) -> QuerySet[Audience, tuple[int]]:
+    return Audience.objects.filter(pk__in=audiences_of(actor)).values_list("pk")
+
+
 def includes(actor: Actor, audience: str) -> Case:
     """That the audience in this column does. For a few rows it is quicker than listing them all."""
     # A person's groups as a subquery: sending a hundred names would take longer than the rest.

@@ -18,5 +18,5 @@ class RetentionConfig(AppConfig):
         from reviewer.retention.records import describe_events
         from reviewer.review.auditing.subjects import describers
 
-        describers.append(describe_events)
+        describers.add(describe_events)
         connection_created.connect(overwrite_what_is_deleted)

@@ -11,9 +11,9 @@ from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
-from reviewer.accounts.actors import Actor, Permission, may, require
+from reviewer.accounts.actors import Permission, may, require
 from reviewer.accounts.models import Person
-from reviewer.answers.access import audiences_of, includes
+from reviewer.answers.access import audiences_of, includes, named_audiences
 from reviewer.answers.listing import documents_called
 from reviewer.answers.models import Audience, Citation
 from reviewer.review.models import ON_REQUEST, Lane, Skip, Slot
@@ -23,7 +23,6 @@ from spans.compiled import compiled
 
 MOST_COUNTED = 500
 FRONT = 120  # Slots: those that a roomful of reviewers have begun, and a few more.
-_Given = tuple[datetime, date, list[int]]  # Now, today, and the documents that the filter names.
 _ORDER = ("turn", "answer_id", "claim_id", "pk")
 
 
@@ -76,15 +75,6 @@ def count_claims(slots: QuerySet[Slot]) -> int:
     return min(first.aggregate(claims=Count("claim", distinct=True))["claims"], MOST_COUNTED)
 
 
-def named_audiences(actor: Actor) -> list[int]:
-    return [pk for (pk,) in _audiences(actor)]
-
-
-@compiled
-def _audiences(actor: Actor) -> QuerySet[Audience, tuple[int]]:
-    return Audience.objects.filter(pk__in=audiences_of(actor)).values_list("pk")
-
-
 def next_slot(person: Person, wanted: QueueFilter, *, after: UUID | None) -> Slot | None:
     """`after` is the answer that the person was last at."""
     for first_two in _by_preference(person, wanted, after):
@@ -109,19 +99,32 @@ def _by_preference(person: Person, wanted: QueueFilter, after: UUID | None) -> I
 
 @compiled
 def _own(
-    person: Person, wanted: QueueFilter, after: UUID | None, *given: *_Given
+    person: Person,
+    wanted: QueueFilter,
+    after: UUID | None,
+    now: datetime,
+    today: date,
+    documents: list[int],
 ) -> QuerySet[Slot]:
-    slots = _free(person, wanted, *given).filter(includes(person, "audience"))
+    slots = _offerable(person, wanted, now, today, documents)
+    slots = slots.filter(free_for(person, now), includes(person, "audience"))
     begun = Q(holder=person) | Q(answer=after)
     own = slots.filter(begun | Q(assignee=person))
     return own.order_by(Case(When(begun, then=0), default=1), *_ORDER)[:2]
 
 
 @compiled
-def _first_in(person: Person, wanted: QueueFilter, pool: _Pool, *given: *_Given) -> QuerySet[Slot]:
-    slots = _free(person, wanted, *given)
+def _first_in(
+    person: Person,
+    wanted: QueueFilter,
+    pool: _Pool,
+    now: datetime,
+    today: date,
+    documents: list[int],
+) -> QuerySet[Slot]:
+    slots = _offerable(person, wanted, now, today, documents).filter(free_for(person, now))
     if pool is not _Pool.ANY:
-        in_use = Slot.objects.filter(holder__isnull=False, expires_at__gt=given[0])
+        in_use = Slot.objects.filter(holder__isnull=False, expires_at__gt=now)
         slots = slots.exclude(answer__in=in_use.exclude(holder=person).values("answer"))
     if pool is _Pool.DOUBTED:
         slots = slots.filter(is_doubted=True)
@@ -154,12 +157,9 @@ def decidable_by(person: Person) -> QuerySet[Slot]:
     return slots if may(person, Permission.RULE) else slots.exclude(lane=Lane.ESCALATED)
 
 
-def _circumstances(person: Person, wanted: QueueFilter) -> _Given:
+def _circumstances(person: Person, wanted: QueueFilter) -> tuple[datetime, date, list[int]]:
+    """What a compiled query may not find out for itself."""
     return timezone.now(), timezone.localdate(), documents_called(person, wanted.document)
-
-
-def _free(person: Person, wanted: QueueFilter, *given: *_Given) -> QuerySet[Slot]:
-    return _offerable(person, wanted, *given).filter(free_for(person, given[0]))
 
 
 def _offerable(

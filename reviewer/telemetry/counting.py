@@ -13,8 +13,8 @@ from django.utils import timezone
 from pydantic import Field
 
 from reviewer.accounts.actors import Actor, Permission, as_person, require
+from reviewer.answers.access import named_audiences
 from reviewer.answers.scope import Scope
-from reviewer.review.queue import named_audiences
 from reviewer.schemas import Name
 from reviewer.telemetry.following import make_current
 from reviewer.telemetry.models import CLASSES, OF_THE_PRESENT, Measure, Observation, Setup, Total

@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.models import Count, F, Model, QuerySet, Value
 
 from reviewer.accounts.models import Person
-from reviewer.review.queue import named_audiences
+from reviewer.answers.access import named_audiences
 from reviewer.telemetry.models import CLASSES, Coverage, Measure, Observation, Total
 from spans import bulk
 

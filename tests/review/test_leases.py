@@ -1,6 +1,9 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from reviewer.review.queue import FRONT
+from reviewer.review import queue
+from reviewer.review.models import Lane, Slot
 from tests import workspace
 from tests.answers.helpers import bonus_claim, first, later, offered, refusal, restricted_pay
 from tests.workspace import claim, expect, quoting
@@ -26,7 +29,7 @@ def test_the_queue_hands_out_a_claim_with_its_evidence(helpdesk, reviewer):
 
 def test_the_order_holds_behind_a_backlog_that_is_not_theirs(helpdesk, reviewer):
     early = helpdesk.submit()
-    restricted_pay(user_groups=["hr"]).submit(*[bonus_claim()] * (FRONT + 1))
+    restricted_pay(user_groups=["hr"]).submit(*[bonus_claim()] * (queue.FRONT + 1))
     late = [helpdesk.submit(claim(), claim()) for _ in range(2)]
     assert drain(reviewer) == [claim_id for answer in (early, *late) for claim_id in ids(answer)]
 
@@ -152,3 +155,13 @@ def test_leads_see_how_much_nobody_is_able_to_review(lead):
     assert "Nobody is able to review 2 waiting claims" in lead.pages.get("/queue/").text
     workspace.person("insider", "reviewer", groups=["compliance", "hr"])
     assert "Nobody is able" not in lead.pages.get("/queue/").text
+
+
+def test_claims_that_wait_for_a_lead_do_not_slow_the_search(helpdesk, reviewer):
+    helpdesk.submit(*[claim()] * queue.FRONT)
+    Slot.objects.update(lane=Lane.ESCALATED)
+    waiting = helpdesk.submit()
+    with CaptureQueriesContext(connection) as queries:
+        slot = queue.next_slot(reviewer.actor, queue.EVERYTHING, after=None)
+    assert str(slot.claim_id) == first(waiting)
+    assert len([each for each in queries if "review_slot" in each["sql"]]) == 2

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from reviewer.accounts.actors import Permission, may, require
 from reviewer.accounts.models import Person
-from reviewer.answers.access import audiences_of, visible_answers
+from reviewer.answers.access import audiences_of, named_audiences, visible_answers
 from reviewer.answers.models import Answer
 from reviewer.review.models import Decision, Lane, Slot, Verdict
 from reviewer.review.queue import (
@@ -18,7 +18,6 @@ from reviewer.review.queue import (
     MOST_COUNTED,
     QueueFilter,
     count_claims,
-    named_audiences,
     waiting_for,
 )
 from reviewer.review.unreviewable import AWAITING_SIGNOFF

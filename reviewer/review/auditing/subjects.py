@@ -30,7 +30,7 @@ class Subject(BaseModel):
 
 
 # Added by apps above, for events that need more than an answer's name. Subjects come by action.
-describers: list[Callable[[Person, Mapping[str, set[UUID]]], Iterator[Subject]]] = []
+describers: set[Callable[[Person, Mapping[str, set[UUID]]], Iterator[Subject]]] = set()
 
 _ABOUT_VERSIONS = (library.VERSION_UPLOADED, library.VERSION_INDEXED, library.VERSION_VOIDED)
 

@@ -24,7 +24,7 @@ Place = tuple[int, int, int]  # A version's number, and a range of its text.
 Evidence = Mapping[str, Mapping[str | None, list[Place]]]
 
 # The evaluation set, a layer above, adds the acceptances that it keeps as cases.
-case_finders: list[Callable[[], QuerySet[Decision]]] = [lambda: Decision.objects.rejections()]
+case_finders: set[Callable[[], QuerySet[Decision]]] = {lambda: Decision.objects.rejections()}
 
 
 class ClaimRow(NamedTuple):
