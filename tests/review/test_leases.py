@@ -163,5 +163,5 @@ def test_claims_that_wait_for_a_lead_do_not_slow_the_search(helpdesk, reviewer):
     waiting = helpdesk.submit()
     with CaptureQueriesContext(connection) as queries:
         slot = queue.next_slot(reviewer.actor, queue.EVERYTHING, after=None)
-    assert str(slot.claim_id) == first(waiting)
+    assert str(slot.claim_id) == first(waiting)["id"]
     assert len([each for each in queries if "review_slot" in each["sql"]]) == 2

@@ -24,7 +24,7 @@ Place = tuple[int, int, int]  # A version's number, and a range of its text.
 Evidence = Mapping[str, Mapping[str | None, list[Place]]]
 
 # The evaluation set, a layer above, adds the acceptances that it keeps as cases.
-case_finders: set[Callable[[], QuerySet[Decision]]] = {lambda: Decision.objects.rejections()}
+case_finders: list[Callable[[], QuerySet[Decision]]] = [lambda: Decision.objects.rejections()]
 
 
 class ClaimRow(NamedTuple):
@@ -115,7 +115,7 @@ class Reliance:
 
     def cases(self, claims: QuerySet[Citation, Any]) -> list[tuple[str, list[str | None]]]:
         """Each case's claim, and what attached each set of correct evidence that it has had."""
-        found = (find().filter(claim__in=claims) for find in case_finders)
+        found = (find().filter(claim__in=claims) for find in dict.fromkeys(case_finders))
         columns = (_text("claim"), _basis(), "reason", "unanswerable")
         rows = chain.from_iterable(
             each.filter(decided_at__lt=self.until).order_by("pk").values_list(*columns)
