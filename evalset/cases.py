@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from django.db.models import Q, QuerySet
 
-from evalset.among import among
 from evalset.catalogue.finding import CaseFilter as CaseFilter
 from evalset.catalogue.finding import is_stale, listings
 from evalset.catalogue.updating import catch_up
@@ -15,6 +14,7 @@ from reviewer.accounts.actors import Actor
 from reviewer.answers.scope import Scope, answers_for_results
 from reviewer.ledger.rows import plain_rows
 from reviewer.review.models import Decision
+from spans.among import among
 
 MOST_NAMED = 20_000
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from evalset.among import among
 from reviewer.answers.dossier import without_replaced
 from reviewer.answers.models import Citation
 from reviewer.ledger.rows import plain_rows
+from spans.among import among
 from spans.freshness import Freshness, follow, load_alignments, pairs_for
 from spans.models import Version
 from spans.timeline import Timeline, load_timelines

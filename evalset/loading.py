@@ -7,7 +7,6 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from evalset.among import among
 from evalset.evidence import Attached, Evidence, load_evidence
 from evalset.models import Amendment
 from evalset.standing import load_marks
@@ -16,6 +15,7 @@ from reviewer.answers.dossier import whole_text
 from reviewer.answers.models import Answer, Claim
 from reviewer.ledger.rows import plain_rows
 from reviewer.review.models import Decision, Reason
+from spans.among import among
 
 _REASONS = {reason.value: reason for reason in Reason}
 

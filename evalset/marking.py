@@ -8,7 +8,6 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import AfterValidator, Field, model_validator
 
-from evalset.among import among
 from evalset.audit import CASE_MARKED
 from evalset.cases import CaseFilter, rejections
 from evalset.models import Deed, Mark
@@ -23,6 +22,7 @@ from reviewer.ledger import chain
 from reviewer.refusals import Conflict, Invalid, NotFound
 from reviewer.schemas import Input, Name, Text
 from spans import bulk
+from spans.among import among
 
 MOST_CASES, MOST_TAGS, LONGEST_TAG = 1000, 20, 40
 

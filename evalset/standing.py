@@ -11,12 +11,12 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from evalset.among import among
 from evalset.models import Deed, Mark
 from reviewer.answers.models import Purge
 from reviewer.answers.status import State
 from reviewer.ledger.rows import plain_rows
 from reviewer.review.models import Decision, Verdict
+from spans.among import among
 
 BATCH = 2000
 

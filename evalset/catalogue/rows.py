@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django.db.models import Model
 
-from evalset.among import among
 from evalset.catalogue.models import Footing, Label, Listing
 from evalset.loading import load_cases
 from evalset.standing import batches_of_ids, load_marks, standing_cases
@@ -13,6 +12,7 @@ from evalset.wording import fold_case, likeness
 from reviewer.answers.models import Answer
 from reviewer.ledger.rows import plain_rows
 from spans import bulk
+from spans.among import among
 
 
 def recatalogue(answer_ids: Collection[UUID]) -> None:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from evalset.among import among
 from evalset.cases import count_stale
 from evalset.models import Amendment
 from evalset.snapshots.models import Snapshot
@@ -10,6 +9,7 @@ from evalset.snapshots.reading import visible_frozen
 from evalset.standing import standing_cases
 from reviewer.accounts.actors import Actor
 from reviewer.ledger.rows import plain_rows
+from spans.among import among
 
 
 @dataclass(frozen=True)

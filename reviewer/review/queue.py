@@ -19,6 +19,7 @@ from reviewer.answers.models import Audience, Citation
 from reviewer.review.models import ON_REQUEST, Lane, Skip, Slot
 from reviewer.schemas import Input, Name
 from reviewer.support.kinds import Kind
+from spans.among import among
 from spans.compiled import compiled
 
 MOST_COUNTED = 500
@@ -59,10 +60,10 @@ def waiting_for(
     person: Person, wanted: QueueFilter = EVERYTHING, audiences: Sequence[int] | None = None
 ) -> QuerySet[Slot]:
     """`audiences` are the person's own, if they are at hand."""
-    # By name, or the planner would scan others' backlog. The ORM is slow with hundreds of values.
+    # By name, or the planner would scan others' backlog.
     ids = named_audiences(person) if audiences is None else audiences
-    named = RawSQL(", ".join(map(str, ids)), []) if ids else ids
-    return _offerable(person, wanted, *_circumstances(person, wanted)).filter(audience__in=named)
+    named = among("audience", ids)
+    return _offerable(person, wanted, *_circumstances(person, wanted)).filter(named)
 
 
 def count_waiting(person: Person, wanted: QueueFilter = EVERYTHING) -> int:

@@ -1,0 +1,24 @@
+"""Naming hundreds or thousands of rows in a query."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+import orjson
+from django.db import connection
+from django.db.models import BooleanField, F, Func, Value
+
+
+def among(column: str, ids: Iterable[UUID | str] | Iterable[int]) -> Func:
+    """Like `column__in=ids`, which takes longer to prepare each id than to fetch its row."""
+    listed = orjson.dumps(ids := list(ids)).decode()
+    if ids and all(type(pk) is int for pk in ids):  # Spelt out, so SQLite too can plan for them.
+        return _condition(f" IN ({listed[1:-1]})", F(column))
+    if connection.vendor == "postgresql":
+        return _condition(")", F(column), Value(f"{{{listed[1:-1]}}}"), arg_joiner=" = ANY(")
+    joiner = " IN (SELECT value FROM json_each("
+    return _condition("))", F(column), Value(listed.replace("-", "")), arg_joiner=joiner)
+
+
+def _condition(end: str, *expressions: F | Value, arg_joiner: str = "") -> Func:
+    template = f"%(expressions)s{end}"
+    return Func(*expressions, template=template, arg_joiner=arg_joiner, output_field=BooleanField())
