@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from reviewer.accounts.actors import Permission, SignedInRequest, require
@@ -23,6 +24,7 @@ from reviewer.review.dockets import Docket
 from reviewer.review.history import whole_history
 from reviewer.review.views.answer import answer_page, whole_answer
 from reviewer.schemas import InputT, parse
+from reviewer.zones import forms_zone
 
 
 def _lead_form(act: Callable[[SignedInRequest, UUID], str]) -> Callable[..., HttpResponse]:
@@ -46,9 +48,9 @@ def _lead_form(act: Callable[[SignedInRequest, UUID], str]) -> Callable[..., Htt
 @_lead_form
 def assign(request: SignedInRequest, answer_id: UUID) -> str:
     typed = {name: request.POST.get(name) or None for name in AssignmentIn.model_fields}
-    dossier = assigning.assign(
-        actor=request.user, answer_id=answer_id, given=parse(AssignmentIn, typed)
-    )
+    with timezone.override(forms_zone(request)):
+        given = parse(AssignmentIn, typed)
+    dossier = assigning.assign(actor=request.user, answer_id=answer_id, given=given)
     state = dossier.answer.state
     if state.due_at and state.due_at <= dossier.as_of:
         return "Saved. That due time has passed, so every reviewer is offered it."

@@ -16,13 +16,14 @@ from reviewer.review.auditing.search import EventFilter, current_head, search_le
 from reviewer.review.auditing.timeline import timeline_of
 from reviewer.review.auditing.wording import kinds
 from reviewer.schemas import parse_query
+from reviewer.zones import forms_zone, viewers_zone
 
 
 @require_http_methods(["GET", "POST"])
 def ledger(request: SignedInRequest) -> HttpResponse:
     """A POST starts a verification. A refusal is shown in place, so nothing typed is lost."""
     require(request.user, Permission.AUDIT)
-    context: dict[str, object] = {"kinds": kinds(), "zone": timezone.get_current_timezone_name()}
+    context: dict[str, object] = {"kinds": kinds()}
     status = 200
     if request.method == "POST":
         try:
@@ -31,7 +32,9 @@ def ledger(request: SignedInRequest) -> HttpResponse:
         except (Conflict, Invalid) as refusal:
             context["verify_error"], status = refusal, refusal.status
     try:
-        context |= dict(search_ledger(request.user, parse_query(EventFilter, request.GET)))
+        with timezone.override(forms_zone(request)):
+            wanted = parse_query(EventFilter, request.GET)
+        context |= dict(search_ledger(request.user, wanted))
     except Invalid as refusal:
         context |= {"error": refusal, "head": current_head()}
         status = refusal.status
@@ -60,11 +63,13 @@ def releasable(request: SignedInRequest) -> HttpResponse:
 @require_GET
 def timeline(request: SignedInRequest, answer_id: UUID) -> HttpResponse:
     record = access_record(request.user, answer_id)
+    with timezone.override(viewers_zone(request)):  # Its details name moments too.
+        happenings = timeline_of(record)
     context = {
         "record": record,
         "answer": record.dossier.answer,
         "release": record.release,
-        "happenings": timeline_of(record),
+        "happenings": happenings,
     }
     return render(request, "auditing/timeline.html", context)
 
