@@ -7,7 +7,8 @@ from importlib.metadata import version
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -22,8 +23,29 @@ _ADVISORY_LOCK = int.from_bytes(b"claimdsk")
 def prepare_database() -> None:
     """Before any command."""
     with _alone():
-        if _pending():
+        if not _pending():
+            return
+        if connection.introspection.table_names():
             call_command("migrate", verbosity=0)
+        else:
+            create_tables()
+
+
+def create_tables() -> None:
+    """Gives an empty database the tables that the migrations end with, all or none.
+
+    Taking them step by step is several times slower, as each step builds the models again.
+    """
+    loader, recorder = migrations(), MigrationRecorder(connection)
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        with connection.schema_editor() as editor:
+            editor.create_model(recorder.Migration)
+            for model in loader.project_state().apps.get_models():
+                if model._meta.can_migrate(connection):
+                    editor.create_model(model)
+        for app, name in loader.graph.nodes:
+            recorder.record_applied(app, name)
+        emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
 
 
 def upgrade_database() -> str:
