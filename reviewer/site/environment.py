@@ -16,6 +16,7 @@ SQLITE_OPTIONS = {
     # Writers queue for the lock up front, where waiting is possible, instead of failing later.
     "transaction_mode": "IMMEDIATE",
     "timeout": 60,
+    "cached_statements": 1024,  # A few pages run through the default 128.
     # Without recursive triggers, INSERT OR REPLACE slips past those that protect the facts.
     "init_command": (
         "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON"
