@@ -1,13 +1,16 @@
+import gc
 import os
 from pathlib import Path
 from unittest import mock
 
 import pytest
 from django.core.cache import cache
-from django.db import connections
+from django.core.management.commands import migrate
+from django.db import connection, connections
 from hypothesis import HealthCheck, settings
 
 from reviewer.ledger import triggers
+from reviewer.site import schema
 from tests import workspace
 from tests.needs import need
 
@@ -19,6 +22,24 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # All that is loaded by now stays, so the collector need never look at it.
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _create_tables_as_a_first_start_does():
+    """Django would take the test database through each migration."""
+    step_by_step = migrate.Command.handle
+
+    def handle(self, *arguments, **options):
+        if connection.introspection.table_names():
+            return step_by_step(self, *arguments, **options)
+        return schema.create_tables()
+
+    with mock.patch.object(migrate.Command, "handle", handle):
+        yield
 
 
 @pytest.fixture(autouse=True, scope="session")

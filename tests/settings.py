@@ -22,5 +22,10 @@ from reviewer.site.settings import DATA, DATABASES  # noqa: E402
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, as in real use: races behave differently in memory.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA / "test.sqlite3")}
+    # No test here cuts the power. The processes that tests start keep the real setting.
+    _options = DATABASES["default"]["OPTIONS"]
+    _never_waits = f"{_options['init_command']}; PRAGMA synchronous=OFF"
+    DATABASES["default"]["OPTIONS"] = _options | {"init_command": _never_waits}
 DATABASES["default"]["CONN_MAX_AGE"] = 0  # The live server's threads must not keep connections.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Or each test client would begin by listing every static file.
