@@ -25,7 +25,9 @@ RAISE_CSP_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
 @pytest.fixture(scope="package")
 def chromium(django_db_setup):
     """Playwright leaves an event loop running in this thread, so it must end with the package."""
-    path = shutil.which(os.environ.get("CLAIMDESK_CHROMIUM") or "chromium")
+    # The shell is Chromium without its toolbars, which cost more to draw than our pages do.
+    usual = shutil.which("chromium-headless-shell") or "chromium"
+    path = shutil.which(os.environ.get("CLAIMDESK_CHROMIUM") or usual)
     need(path, "Chromium is neither on PATH nor in CLAIMDESK_CHROMIUM")
     expect.set_options(timeout=PATIENCE)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
