@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from spans.comparison.labels import openings
 from spans.comparison.redline import RedBlock, lines_in, redline
 from spans.comparison.result import Alignment, Change, Fate, Trace
 from spans.comparison.swaps import Swap, describe
@@ -94,7 +95,7 @@ def around(
         if move := moves[at]:
             return [Swap(move.was_under, move.is_under, dropped="")]
         if passage.fate != Fate.CONTEXT_CHANGED:
-            return _swaps(passage, near[at], *wordings[at])
+            return _swaps(olds, news, passage, near[at])
         return [
             *_swaps_in(olds, news, [changes[x] for x in passage.causes if x not in distant]),
             *_swaps_in(*far_lines, [changes[x] for x in distant[:MOST_DISTANT]]),
@@ -148,19 +149,29 @@ def _sides(olds: Sequence[Line], news: Sequence[Line], change: Change) -> Sides:
     return lines_in(olds, change.old), lines_in(news, change.new)
 
 
-def _swaps(passage: Trace, view: View, *wordings: Sequence[Line]) -> list[Swap]:
+def _swaps(olds: Sequence[Line], news: Sequence[Line], passage: Trace, view: View) -> list[Swap]:
     if passage.fate != Fate.EDITED or passage.new[1] > view.window[1]:
         return []  # Words that moved out of view would be reported as dropped.
-    return describe(*("".join(line.text + line.gap for line in lines) for lines in wordings))
+    return describe(
+        _words(lines_in(olds, passage.old), olds), _words(lines_in(news, passage.new), news)
+    )
 
 
 def _swaps_in(olds: Sequence[Line], news: Sequence[Line], causes: Iterable[Change]) -> list[Swap]:
     """A cause that is too long to be shown whole is not summed up from a part."""
     whole = [x for x in causes if all(end - start < LONGEST for start, end in x)]
-    return [swap for x in whole for swap in describe(*map(_words, _sides(olds, news, x)))]
+    return [
+        swap
+        for gone, added in (_sides(olds, news, change) for change in whole)
+        for swap in describe(_words(_body(gone), olds), _words(_body(added), news))
+    ]
 
 
-def _words(lines: Sequence[Line]) -> str:
-    return "".join(
-        line.text + line.gap for line in lines if line.kind != "heading" or len(lines) == 1
-    )
+def _body(lines: Sequence[Line]) -> list[Line]:
+    return [line for line in lines if line.kind != "heading" or len(lines) == 1]
+
+
+def _words(lines: Sequence[Line], among: Sequence[Line]) -> str:
+    """Without the numbers that count clauses, which the lines around tell from amounts."""
+    labels = {line.start: own.certain for line, own in zip(among, openings(among), strict=True)}
+    return "".join(line.text[labels[line.start] :] + line.gap for line in lines)

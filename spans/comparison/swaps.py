@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spans.comparison.wording import Word, edits, is_wordy, words_in
+from spans.governing.mentions import written_numbers
 from spans.lines import Range
 
 MOST_QUOTED = 10  # Words.
@@ -38,10 +39,12 @@ class Swap(NamedTuple):
 def describe(old_text: str, new_text: str) -> list[Swap]:
     """In reading order. Empty if the two are the same words."""
     old, new = words_in(old_text), words_in(new_text)
-    swaps = []
+    swaps, clauses = [], list(written_numbers(old_text))
     for olds, news in edits(old, new):
         is_swap = bool(olds and news) and sum(map(is_wordy, old[olds.start : olds.stop])) < 2
-        after = is_swap and _reads_on(old_text, old, olds.stop, olds.stop)
+        # A clause's number counts nothing: it goes with the "section" before it.
+        counts = is_swap and not any(a <= old[olds.start].start < b for a, b in clauses)
+        after = counts and _reads_on(old_text, old, olds.stop, olds.stop)
         before = is_swap and not after and _reads_on(old_text, old, olds.start, olds.start - 1)
         swaps.append(
             Swap(

@@ -151,6 +151,7 @@ def test_a_huge_change_is_shown_as_replaced_without_comparing_every_word():
     [
         ("Claim within 45 days.", "Claim within 30 days.", ["45 days is now 30 days"]),
         ("Fares are below $500.", "Fares are below $400.", ["“below $500” is now “below $400”"]),
+        ("Section 7.1 applies.", "Section 7.2 applies.", ["“Section 7.1” is now “Section 7.2”"]),
         ("You may not fly.", "You may fly.", ["drops “not”"]),
         ("I can fly.", "Generally, I can fly.", ["adds “Generally,”"]),
         ("It’s  due\nnow.", "It's due now.", []),
@@ -166,6 +167,14 @@ def test_the_old_words_are_found_in_a_claim():
     assert swap.place_in("You have 45 Days.") == (9, 16)
     assert swap.place_in("You have 45 whole days.") == (9, 11)
     assert swap.place_in("You have 145 days.") is None
+
+
+def test_a_clauses_new_number_is_not_put_into_words_but_an_amount_is():
+    clauses = "{} Meals are repaid.\n\n{} Send receipts within {} days."
+    shown = redline_around("Send", clauses.format(4.1, 4.2, 45), clauses.format(5.1, 5.2, 30))
+    assert [str(swap) for swap in shown.swaps] == ["45 days is now 30 days"]
+    shown = redline_around("limit", "2.5 GB is the limit.", "5.5 GB is the limit.")
+    assert [str(swap) for swap in shown.swaps] == ["2.5 GB is now 5.5 GB"]
 
 
 def test_the_passage_is_marked_with_its_edit_and_without_what_was_added_beside_it():
