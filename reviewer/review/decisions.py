@@ -136,7 +136,7 @@ def _slot_to_use(person: Person, lease: UUID, slots: list[Slot]) -> Slot:
             "no review any more."
         )
     if str(person.pk) in slot.decided_by:
-        raise Conflict("You have already decided this claim.")
+        raise Conflict("You have already decided this claim, or you wrote it.")
     if slot.lane == Lane.ESCALATED:
         require(person, Permission.RULE)
     return slot

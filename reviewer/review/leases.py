@@ -65,6 +65,8 @@ def take_claim(*, actor: Person, claim_id: UUID) -> Lease:
         raise Conflict("Someone else is reviewing this claim right now.")
     state = dossier.entry(claim_id).state
     if state in (State.PENDING, State.STALE) and Slot.objects.filter(claim=claim_id).exists():
+        if dossier.answer.issued_by_id == actor.pk:
+            raise Conflict("You issued this high-risk answer, so others must review it.")
         raise Conflict("You have decided this claim. It is waiting for a second reviewer.")
     if dossier.answer.state.is_retired:
         raise Conflict("This answer is retired, so its claims need no review.")

@@ -56,7 +56,8 @@ def _outcome(answer: Answer, entry: Entry, history: Sequence[Decision]) -> Outco
     counted, lapsed = _split(answer, entry, history)
     basis = lapsed[-1] if lapsed else None
     needed = 2 if answer.state.risk == Risk.HIGH and not answer.is_declined else 1
-    if _needs_a_ruling(entry, _not_overruled(counted, history), on_one_evidence=needed > 1):
+    heard = [*counted, *_taken_back(answer, entry, history, counted)] if needed > 1 else counted
+    if _needs_a_ruling(entry, _not_overruled(heard, history), on_one_evidence=needed > 1):
         return Outcome(State.ESCALATED, counted, basis=basis, owed=(Lane.ESCALATED,))
 
     votes = [decision for decision in counted if decision.verdict != Verdict.ESCALATE]
@@ -96,6 +97,28 @@ def _split(
         else:
             counted = [*(x for x in counted if x.reviewer_id != decision.reviewer_id), decision]
     return counted, lapsed
+
+
+def _taken_back(
+    answer: Answer, entry: Entry, history: Sequence[Decision], counted: Sequence[Decision]
+) -> list[Decision]:
+    """Votes that were undone once another's was in, by people who have decided again since.
+
+    They may have learned the other verdict by then, so a change of mind goes to the leads.
+    """
+    votes = [each for each in history if each.verdict != Verdict.ESCALATE]
+    voters = {each.reviewer_id for each in counted}
+    return [
+        vote
+        for vote in votes
+        if vote.is_undone
+        and vote.reviewer_id in voters
+        and not _is_outdated(answer, _evidence(entry, vote))
+        and any(
+            other.reviewer_id != vote.reviewer_id and other.decided_at <= vote.undo.undone_at
+            for other in votes
+        )
+    ]
 
 
 def _evidence(entry: Entry, decision: Decision) -> list[Citation]:

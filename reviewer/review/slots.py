@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from reviewer.accounts.models import Risk
 from reviewer.answers.models import Answer, Claim
 from reviewer.answers.status import State
 from reviewer.review.models import ON_REQUEST, Lane, Slot
@@ -27,6 +28,8 @@ COPIED = (
 def owed_slots(answer: Answer, claim: Claim, outcome: Outcome) -> Iterator[Slot]:
     state = answer.state
     decided_by = {str(decision.reviewer_id): str(decision.id) for decision in outcome.counted}
+    if answer.issued_by_id and state.risk == Risk.HIGH:  # Its author is no independent reviewer.
+        decided_by.setdefault(str(answer.issued_by_id), "")
     assignee = None if str(state.assignee_id) in decided_by else state.assignee_id
     for index, lane in enumerate(outcome.owed):
         yield Slot(

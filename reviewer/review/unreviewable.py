@@ -14,8 +14,8 @@ from reviewer.review.answering.signers import Parts
 from reviewer.review.models import Lane, Slot
 from reviewer.review.queue import MOST_COUNTED
 
-# Outside the leads' lane, a waiting claim has had at most one vote and one escalation.
-MOST_WHO_DECIDED = 2
+# Outside the leads' lane, a waiting claim has had at most one vote, one escalation and an author.
+MOST_WHO_DECIDED = 3
 AWAITING_SIGNOFF = Q(state__status=Status.AWAITING_SIGNOFF, state__replaced_by_id=None)
 
 

@@ -86,6 +86,7 @@ class Decision:
     verdict: str
     evidence: list
     is_ruling: bool
+    turn: int
 
     def has_lapsed(self, now):
         return self.verdict in ("accept", "not_a_claim") and any_outdated(self.evidence, now)
@@ -96,6 +97,19 @@ class Claim:
     id: str
     cited: list
     decisions: list = field(default_factory=list)  # Oldest first, without those that were undone.
+    undone: list = field(default_factory=list)
+    second_thoughts: list = field(default_factory=list)  # Undone after someone else had voted.
+
+    def add(self, made, person, verdict, evidence, is_ruling):
+        turn = len(self.decisions) + len(self.undone)
+        self.decisions.append(Decision(made, person, verdict, evidence, is_ruling, turn))
+
+    def undo(self, decision):
+        voters = {x.person for x in (*self.decisions, *self.undone) if x.verdict != "escalate"}
+        self.decisions.remove(decision)
+        self.undone.append(decision)
+        if decision.verdict != "escalate" and len(voters) > 1:
+            self.second_thoughts.append(decision)
 
     def votes(self, now):
         """Each person's latest decision that counts. A lapsed ruling takes all before it along."""
@@ -109,8 +123,14 @@ class Claim:
 
     def state(self, risk, now):
         votes = self.votes(now)
-        ruled_at = max((at for at, x in enumerate(self.decisions) if x.is_ruling), default=0)
-        heard = [vote for vote in votes if vote in self.decisions[ruled_at:]]
+        ruled_at = max((x.turn for x in self.decisions if x.is_ruling), default=0)
+        voters = {vote.person for vote in votes if risk == "high"}
+        earlier = [
+            each
+            for each in self.second_thoughts
+            if each.person in voters and not any_outdated(each.evidence, now)
+        ]
+        heard = [vote for vote in (*votes, *earlier) if vote.turn >= ruled_at]
         verdicts = {vote.verdict for vote in heard}
         accepted = (vote for vote in heard if vote.verdict == "accept")
         grounds = {frozenset(each.sentence for each in vote.evidence) for vote in accepted}

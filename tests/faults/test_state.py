@@ -343,7 +343,7 @@ class Desk(RuleBasedStateMachine):
             member.post(f"/claims/{claim.id}/skip")
         else:
             made = expect(201, reply)["id"]
-            claim.decisions.append(model.Decision(made, name, verdict, evidence, is_ruling))
+            claim.add(made, name, verdict, evidence, is_ruling)
 
     def as_shown(self, claim, lease):
         """An approval covers what was on screen: for a changed passage, its new text."""
@@ -373,7 +373,7 @@ class Desk(RuleBasedStateMachine):
         note(f"  undo {decision.verdict} by {decision.person} on {self.answers.index(answer)}")
         expect(409 if is_overruled else 201, undo(self.people["lead"], {"id": decision.id}))
         if not is_overruled:
-            claim.decisions.remove(decision)
+            claim.undo(decision)
 
     def sign(self, answer):
         signer, signed = self.people["signer"].actor, None
