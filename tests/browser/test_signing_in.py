@@ -50,7 +50,7 @@ def test_an_admin_invites_someone_who_must_then_set_up_an_app(window):
     page = window.new_page()
     page.goto(urlsplit(issue_link(actor=OPERATOR, person=admin)).path)
     page.goto("/admin/")
-    page.get_by_label("Name:").fill("Ada")
+    page.get_by_label("Name", exact=True).fill("Ada")
     page.get_by_label("Librarian: manages").check()
     page.get_by_role("button", name="Make their link").click()
     link = urlsplit(page.locator(".secret").inner_text()).path

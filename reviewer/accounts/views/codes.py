@@ -59,5 +59,5 @@ def authenticator(request: SignedInRequest) -> HttpResponse:
 
 
 def _show_once(request: SignedInRequest, codes: list[str]) -> HttpResponse:
-    context = {"codes": codes, "next": next_path(request, "accounts:account")}
+    context = {"codes": "\n".join(codes), "next": next_path(request, "accounts:account")}
     return render(request, "accounts/recovery_codes.html", context)

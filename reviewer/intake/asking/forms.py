@@ -23,7 +23,7 @@ class QuestionForm(forms.Form):
     )
 
     def __init__(self, data: QueryDict | None, *, assistants: Sequence[Assistant]) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         field: Any = self.fields["assistant"]
         field.choices = [(each.pk, f"{each.name}: {_WAIT[each.risk]}") for each in assistants]
         field.initial = assistants[0].pk if assistants else None
@@ -52,6 +52,6 @@ class OpeningForm(forms.Form):
     )
 
     def __init__(self, data: QueryDict | None, *, lead: Person) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         names = [*sorted(lead.group_names - {EVERYONE}), EVERYONE]
         self.fields["reviewers"].choices = [(x, x) for x in names]  # type: ignore[attr-defined]

@@ -75,7 +75,7 @@ class TermsForm(forms.Form):
     )
 
     def __init__(self, data: QueryDict | None, *, lead: Person, **kwargs: Any) -> None:
-        super().__init__(data, label_suffix="", **kwargs)
+        super().__init__(data, **kwargs)
         own = [(name, name) for name in sorted(lead.group_names - {EVERYONE})]
         self.fields["reviewers"].choices = [*own, (EVERYONE, EVERYONE)]  # type: ignore[attr-defined]
         for name in ("groups", "user_groups"):

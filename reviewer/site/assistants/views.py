@@ -31,7 +31,7 @@ def assistant(request: SignedInRequest, assistant_id: int) -> HttpResponse:
     lead, found = request.user, access_assistant(request.user, assistant_id)
     posted = {name: request.POST for name in ("terms", "add_rule") if name in request.POST}
     form = TermsForm(posted.get("terms"), lead=lead, initial=found.recorded_settings())
-    rule_form = RuleForm(posted.get("add_rule"), prefix="rule", label_suffix="")
+    rule_form = RuleForm(posted.get("add_rule"), prefix="rule")
     rules = [RiskRule.model_validate(each) for each in found.risk_rules]
     if form.is_valid():
         with refusals_shown_on(form):
