@@ -72,7 +72,7 @@ def test_from_an_empty_installation_to_a_decided_claim(window):
 
     window.clear_cookies()
     page.goto(invitation)
-    page.get_by_label("New password:").fill("another invented phrase")
+    page.get_by_label("New password", exact=True).fill("another invented phrase")
     page.get_by_label("New password confirmation").fill("another invented phrase")
     page.get_by_role("button", name="Save password").click()
     page.wait_for_url("**/review/")  # The keys work once its scripts have loaded.

@@ -64,7 +64,7 @@ def test_an_admin_invites_someone_who_must_then_set_up_an_app(window):
     page.get_by_label("The code that").fill(code_for(page.locator(".secret").inner_text()))
     page.get_by_role("button", name="Turn on codes").click()
     page.get_by_role("link", name="I have stored them").click()
-    page.get_by_label("New password:").fill("another invented phrase")
+    page.get_by_label("New password", exact=True).fill("another invented phrase")
     page.get_by_label("New password confirmation").fill("another invented phrase")
     page.get_by_role("button", name="Save password").click()
     expect(page).to_have_url(re.compile("/library/$"))
