@@ -1,4 +1,10 @@
-"""Opt-in: set CLAIMDESK_TEST_LLM_URL to a running llama.cpp server. See docs/asking.md."""
+"""Opt-in: set CLAIMDESK_TEST_LLM_URL to a running llama.cpp server.
+
+    llama-server -m MODEL.gguf --host 127.0.0.1 --port 8089 -c 4096 &
+    export CLAIMDESK_TEST_LLM_URL=http://127.0.0.1:8089/v1
+
+It passes with SmolLM2-135M-Instruct, which proves the protocol and is too small to answer well.
+"""
 
 import os
 

@@ -1,6 +1,11 @@
 """Each export, read by the tool that it is for. Those tools are not dependencies.
 
-Set CLAIMDESK_TEST_LOADERS to a folder made as docs/exporting.md says.
+Set CLAIMDESK_TEST_LOADERS to a folder made like this, on Linux:
+
+    uv venv ~/loaders/py
+    uv pip install --python ~/loaders/py ragas==0.4.3 langchain-community==0.4.1 \\
+        deepeval==4.3.1 inspect-ai==0.3.299
+    npm install --prefix ~/loaders/node --ignore-scripts promptfoo@0.121.20
 """
 
 import json

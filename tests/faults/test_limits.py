@@ -1,4 +1,4 @@
-"""The table in docs/limits.md: one more than each figure is refused quickly, naming that figure."""
+"""The manual's limits: one more than each figure is refused quickly, naming that figure."""
 
 import re
 import time
@@ -28,13 +28,11 @@ from tests.spans.word_files import docx, paragraph
 from tests.workspace import claim, expect
 
 UNITS = {"": 1, "KB": 2**10, "MB": 2**20, "GB": 2**30}
-MANUAL = (CHECKOUT / "docs/limits.md").read_text()
+MANUAL = (CHECKOUT / "docs/operating.md").read_text().split("\n## Limits\n")[1]
 TABLE = {
     what: SimpleNamespace(written=written, figure=int(n.replace(",", "")) * UNITS[unit], past=past)
     for what, written, n, unit, past in re.findall(
-        r"^\|[^|]*\| ([^|]+) \| (([\d,]+) ?(\w*)) \| ([^|]+) \|$",
-        re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", MANUAL),
-        re.M,
+        r"^\|[^|]*\| ([^|]+) \| (([\d,]+) ?(\w*)) \| ([^|]+) \|$", MANUAL, re.M
     )
 }
 
