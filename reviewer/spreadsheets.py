@@ -3,16 +3,17 @@
 import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from django.http import StreamingHttpResponse
 
 CONTENT_TYPE = "text/csv; charset=utf-8"
+LINES_AT_ONCE = 200  # The server writes each chunk to the socket by itself.
 
 _AT_THE_START = re.compile(r"'*\s*[=+@-]")
 # Some spreadsheets begin a cell at a semicolon or a tab too.
-_ANYWHERE = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])""")
+_ANYWHERE = re.compile(r"""[;\t\r\n](?=[\s"]*[=+@-])""")
 
 
 def for_scripts(text: str) -> str:
@@ -22,8 +23,13 @@ def for_scripts(text: str) -> str:
 
 def for_people(value: object) -> str:
     if isinstance(value, str):
-        return _ANYWHERE.sub("'", value)
+        # The added line break stands for the start. A pattern with "^" is far slower to scan for.
+        return _ANYWHERE.sub(_with_apostrophe, f"\n{value}")[1:]
     return "" if value is None else str(value)
+
+
+def _with_apostrophe(match: re.Match[str]) -> str:
+    return f"{match[0]}'"
 
 
 def csv_lines(
@@ -41,4 +47,5 @@ def csv_download(
 ) -> StreamingHttpResponse:
     disposition = {"Content-Disposition": f'attachment; filename="{filename}"'}
     lines = csv_lines(header, rows, for_people)
-    return StreamingHttpResponse(lines, CONTENT_TYPE, headers=disposition)
+    chunks = iter(lambda: b"".join(islice(lines, LINES_AT_ONCE)), b"")
+    return StreamingHttpResponse(chunks, CONTENT_TYPE, headers=disposition)

@@ -20,6 +20,7 @@ from reviewer.telemetry.following import make_current
 from reviewer.telemetry.models import CLASSES, OF_THE_PRESENT, Measure, Observation, Setup, Total
 from reviewer.telemetry.observing import monday_of
 from reviewer.telemetry.rates import Rate
+from spans.among import among
 
 SETUP = ("assistant", "model", "prompt_version")
 
@@ -103,7 +104,7 @@ class Lens:
         require(actor, Permission.SEE_RESULTS)
         self.person, self.scope, self.now = as_person(actor), scope, timezone.now()
         make_current(self.person, patience=patience)
-        self._visible = Observation.objects.filter(audience__in=named_audiences(self.person))
+        self._visible = Observation.objects.filter(among("audience", named_audiences(self.person)))
 
     def start_of(self, measure: Measure) -> datetime | None:
         days = None if measure in OF_THE_PRESENT else self.scope.days
@@ -141,7 +142,7 @@ class Lens:
         if wanted.week:
             found = found.filter(day__range=(wanted.week, wanted.week + timedelta(days=6)))
         if wanted.without:
-            found = found.filter(**{f"setup__{wanted.without}": ""})
+            found = found.filter(setup__in=self._setups_with({wanted.without: ""}))
         if wanted.older_than_days:
             found = found.filter(at__lt=self.now - timedelta(days=wanted.older_than_days))
         return found.exclude(label=wanted.other_than) if wanted.other_than else found
@@ -177,10 +178,10 @@ class Lens:
 
     def _narrow(self, rows: Rows) -> Rows:
         chosen = {name: value for name in SETUP if (value := getattr(self.scope, name))}
-        if not chosen:
-            return rows
-        matching = [pk for pk, names in self._setups.items() if chosen.items() <= names.items()]
-        return rows.filter(setup__in=matching)
+        return rows.filter(setup__in=self._setups_with(chosen)) if chosen else rows
+
+    def _setups_with(self, chosen: Where) -> list[int]:
+        return [pk for pk, names in self._setups.items() if chosen.items() <= names.items()]
 
     def _tally(self, measure: Measure, by: tuple[str, ...], found: QuerySet[Any, Any]) -> Tally:
         rows: list[tuple[Where, int]] = []

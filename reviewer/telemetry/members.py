@@ -1,10 +1,10 @@
 """The claims, or answers, behind a figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
+from functools import lru_cache
 from uuid import UUID
 
 from django.db.models import Choices
@@ -12,10 +12,11 @@ from django.http import StreamingHttpResponse
 from django.urls import reverse
 from django.utils.formats import date_format
 
-from reviewer.accounts.models import Mode, Person
+from reviewer.accounts.models import Assistant, Mode, Person
 from reviewer.answers.access import visible_answers
 from reviewer.answers.models import Claim, Violation
 from reviewer.answers.status import State
+from reviewer.ledger.rows import Row, plain_rows
 from reviewer.paging import paginate
 from reviewer.review.models import Lane, Reason
 from reviewer.spreadsheets import csv_download
@@ -24,8 +25,10 @@ from reviewer.telemetry.models import Measure, Observation, Total
 from reviewer.telemetry.topics.reviewers import pair_name
 from reviewer.telemetry.topics.sources import document_names, passage_name, spans_of
 from reviewer.telemetry.words import Cited, Gate, Pairing, Reply, Wait
+from spans.among import among
 from spans.freshness import Freshness
 
+BATCH = 5000  # Lines of a download.
 _LABELS: dict[str, type[Choices]] = {
     Measure.ANSWER: Reply,
     Measure.CLAIM: Cited,
@@ -57,15 +60,22 @@ class Member:
 
 def page_of(lens: Lens, wanted: Selection) -> tuple[list[Member], str | None]:
     """Newest first, and the next page's cursor."""
-    page = paginate(lens.members(wanted), wanted.cursor)
-    return _members(lens.person, page.rows), page.next_cursor
+    page = paginate(lens.members(wanted).only("pk"), wanted.cursor)
+    members = [
+        Member(UUID(answer_id), claim_id and UUID(claim_id), *rest)
+        for answer_id, claim_id, *rest in _rows(lens.person, [each.pk for each in page.rows])
+    ]
+    return members, page.next_cursor
 
 
 def download(lens: Lens, wanted: Selection) -> StreamingHttpResponse:
-    def rows() -> Iterator[list[object]]:
-        observations = lens.members(wanted).order_by("-pk").iterator(1000)
-        while batch := list(islice(observations, 1000)):
-            yield from (list(vars(member).values()) for member in _members(lens.person, batch))
+    """A batch at a time, so it begins at once and no cursor stays open."""
+
+    def rows() -> Iterator[Row]:
+        remaining = found = lens.members(wanted).order_by("-pk")
+        while ids := [pk for (pk,) in plain_rows(remaining[:BATCH], ["id"])]:
+            yield from _rows(lens.person, ids)
+            remaining = found.filter(pk__lt=ids[-1])
 
     return csv_download("claims.csv", list(Member.__annotations__), rows())
 
@@ -109,22 +119,24 @@ def _words(measure: str, outcome: str | None, label: str | None, reason: str | N
     return [str(each) for each in words if each]
 
 
-def _members(person: Person, observations: list[Observation]) -> list[Member]:
+@lru_cache(maxsize=1024)
+def _counted_as(measure: str, outcome: str, label: str, reason: str) -> str:
+    return " · ".join(_words(measure, outcome, label, reason))
+
+
+def _rows(person: Person, ids: Sequence[UUID | str]) -> Iterator[Row]:
+    """The fields of each `Member`, with its ids as text."""
+    columns = ["answer_id", "claim_id", "at", "measure", "outcome", "label", "reason"]
+    observations = Observation.objects.filter(among("id", ids)).order_by("-pk")
+    observed = list(plain_rows(observations, columns))
     # Text comes only through the access rule itself, never on the word of a copied audience.
-    answers = visible_answers(person).filter(pk__in={each.answer_id for each in observations})
-    asked = {row[0]: row[1:] for row in answers.values_list("pk", "question", "assistant__name")}
-    claims = Claim.objects.filter(pk__in={x.claim_id for x in observations if x.claim_id})
-    texts: dict[UUID | None, str] = dict(claims.values_list("pk", "text"))
-    return [
-        Member(
-            answer_id=each.answer_id,
-            claim_id=each.claim_id,
-            question=asked[each.answer_id][0],
-            claim=texts.get(each.claim_id, ""),
-            assistant=asked[each.answer_id][1],
-            at=each.at,
-            counted_as=" · ".join(_words(each.measure, each.outcome, each.label, each.reason)),
-        )
-        for each in observations
-        if each.answer_id in asked
-    ]
+    answers = visible_answers(person).filter(among("id", {row[0] for row in observed}))
+    asked = {pk: rest for pk, *rest in plain_rows(answers, ["id", "question", "assistant_id"])}
+    assistants = dict(Assistant.objects.values_list("pk", "name"))
+    claims = Claim.objects.filter(among("id", {row[1] for row in observed} - {None}))
+    texts = dict(plain_rows(claims, ["id", "text"]))
+    for answer_id, claim_id, at, *classes in observed:
+        if answer_id in asked:
+            (question, assistant), text = asked[answer_id], texts.get(claim_id, "")
+            counted_as = _counted_as(*classes)
+            yield answer_id, claim_id, question, text, assistants[assistant], at, counted_as

@@ -71,7 +71,8 @@ class Classified(models.Model):
         abstract = True
 
 
-CLASSES = ("measure", "week", "setup", "kind", "label", "outcome", "reason")
+_SORTS = ("kind", "label", "outcome", "reason")
+CLASSES = ("measure", "week", "setup", *_SORTS)
 _SCOPE = ["at", "audience", "setup"]
 
 
@@ -105,6 +106,11 @@ class Observation(Classified):
                 name="observed_documents",
             ),
             models.Index(fields=["measure", "day"], name="observed_days"),
+            # Finds and counts the members of a figure, however few or old they are.
+            models.Index(
+                fields=["measure", "id", "audience", "setup", "day", "at", *_SORTS],
+                name="observed_in_order",
+            ),
         ]
 
 
