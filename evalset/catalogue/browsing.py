@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from evalset.catalogue.finding import is_stale
 from evalset.catalogue.models import Label, Listing
@@ -38,20 +38,21 @@ def page_of(found: QuerySet[Listing], cursor: str | None, *, order: str = "-pk")
 
 def page_of_groups(found: QuerySet[Listing], cursor: str | None) -> CasePage:
     """Each is shown by its newest case. Only what was found is grouped and counted."""
-    groups = found.values_list("likeness").annotate(newest=Max("since"), size=Count("*"))
+    later = found.filter(likeness=OuterRef("likeness"), since__gte=OuterRef("since")).filter(
+        Q(since__gt=OuterRef("since")) | Q(pk__gt=OuterRef("pk"))
+    )
+    newest = found.filter(~Exists(later)).order_by("-since", "-likeness")
     if cursor:
-        newest, likeness = _read(cursor)
-        groups = groups.filter(Q(newest__lt=newest) | Q(newest=newest, likeness__lt=likeness))
-    rows = list(groups.order_by("-newest", "-likeness")[: PAGE_SIZE + 1])
+        since, likeness = _read(cursor)
+        newest = newest.filter(Q(since__lt=since) | Q(likeness__lt=likeness), since__lte=since)
+    rows = list(newest.only("since", "likeness", "left_out")[: PAGE_SIZE + 1])
     page, next_cursor = rows[:PAGE_SIZE], None
     if len(rows) > PAGE_SIZE:
-        likeness, newest, _ = page[-1]
-        next_cursor = f"{(newest - _EPOCH) // _TICK}_{likeness}"
+        next_cursor = f"{(page[-1].since - _EPOCH) // _TICK}_{page[-1].likeness}"
 
-    members = found.filter(likeness__in=[x[0] for x in page], since__in={x[1] for x in page})
-    in_order = members.order_by("since", "pk").values_list("likeness", "pk", "left_out")
-    newest_of = {likeness: (pk, left_out) for likeness, pk, left_out in in_order}
-    shown = [(*newest_of[likeness], size) for likeness, _, size in page if likeness in newest_of]
+    members = found.filter(likeness__in=[row.likeness for row in page])
+    sizes = dict(members.values_list("likeness").annotate(Count("pk")))
+    shown = [(row.pk, row.left_out, sizes[row.likeness]) for row in page if row.likeness in sizes]
     return CasePage(_listed(shown), next_cursor)
 
 

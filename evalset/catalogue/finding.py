@@ -15,6 +15,7 @@ from reviewer.answers.scope import Scope
 from reviewer.review.models import Reason
 from reviewer.schemas import Name
 from reviewer.support.kinds import Kind
+from spans.among import among
 
 
 class CaseFilter(Scope):
@@ -44,7 +45,8 @@ def visible_listings(actor: Actor) -> QuerySet[Listing]:
     own = named_audiences(actor)
     # The same either way. The join is quick when it is with the smaller side.
     if 2 * len(own) > Audience.objects.count():
-        return Listing.objects.exclude(Exists(states.exclude(audience__in=own)))
+        others = Audience.objects.exclude(among("id", own))
+        return Listing.objects.exclude(Exists(states.filter(audience__in=others)))
     return Listing.objects.filter(Exists(states.filter(audience__in=audiences_of(actor))))
 
 

@@ -17,7 +17,7 @@ class Listing(models.Model):
     )
     answered_at = models.DateTimeField()
     since = models.DateTimeField(help_text="When it became a case.")
-    likeness = models.BigIntegerField(db_index=True, help_text="The same for duplicates.")
+    likeness = models.BigIntegerField(help_text="The same for duplicates.")
     positive = models.BooleanField()
     left_out = models.BooleanField()
     reason = models.CharField(max_length=20, blank=True)
@@ -25,6 +25,12 @@ class Listing(models.Model):
     model = models.CharField(max_length=200, blank=True)
     prompt_version = models.CharField(max_length=200, blank=True)
     words = models.TextField(help_text="What a search looks in, folded.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["since", "likeness"], name="newest_cases"),
+            models.Index(fields=["likeness", "since"], name="duplicates"),
+        ]
 
 
 class Label(models.Model):
