@@ -12,11 +12,8 @@ from evalset.loading import load_cases as load_cases
 from evalset.standing import batches_of_ids, is_left_out, standing_cases
 from reviewer.accounts.actors import Actor
 from reviewer.answers.scope import Scope, answers_for_results
-from reviewer.ledger.rows import plain_rows
 from reviewer.review.models import Decision
-from spans.among import among
-
-MOST_NAMED = 20_000
+from spans.among import among, few_ids
 
 
 def rejections(actor: Actor, wanted: CaseFilter) -> QuerySet[Decision]:
@@ -24,10 +21,9 @@ def rejections(actor: Actor, wanted: CaseFilter) -> QuerySet[Decision]:
     found = standing_cases().filter(answer__in=answers_for_results(actor, Scope()))
     if not wanted.narrows:
         return found
-    # Unless they are named, the database looks at every rejection to find a few.
     listed = listings(actor, wanted)
-    few = [pk for (pk,) in plain_rows(listed[: MOST_NAMED + 1], ["id"])]
-    return found.filter(among("id", few) if len(few) <= MOST_NAMED else Q(pk__in=listed))
+    few = few_ids(listed, "id")
+    return found.filter(Q(pk__in=listed) if few is None else among("id", few))
 
 
 def exportable_cases(found: QuerySet[Decision]) -> Iterator[Case]:

@@ -138,7 +138,9 @@ class Citation(Fact):
     decision_id = models.UUIDField(null=True, help_text="Set when a reviewer attached it.")
     replaces_id = models.UUIDField(null=True, help_text="One whose passage was matched later.")
     # Also set for a document that the assistant may not read: the claim may hold its words.
-    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    document = models.ForeignKey(
+        Document, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     version = models.ForeignKey(
         Version, models.PROTECT, null=True, related_name="+", db_index=False
     )
@@ -159,6 +161,20 @@ class Citation(Fact):
                 fields=["decision_id"],
                 condition=models.Q(decision_id__isnull=False),
                 name="attached",
+            ),
+            # A document's citations lie all over the table, so this answers without it.
+            models.Index(
+                fields=[
+                    "document",
+                    "claim",
+                    "answer",
+                    "version",
+                    "start",
+                    "end",
+                    "decision_id",
+                    "violation",
+                ],
+                name="citing",
             ),
         ]
         constraints = [

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -10,14 +11,17 @@ from reviewer.accounts.actors import Permission, SignedInRequest, may
 from reviewer.accounts.models import Person
 from reviewer.answers.access import audiences_of
 from reviewer.answers.choices import assistant_choices, document_choices
+from reviewer.answers.listing import citing
 from reviewer.review.answering.backlog import unsigned_page, waiting_page
 from reviewer.review.answering.roster import Roster
 from reviewer.review.answering.trays import FOR_LEADS, LANES, PERSONAL, Tray, Trays
-from reviewer.review.queue import MOST_COUNTED, QueueFilter
+from reviewer.review.models import Slot
+from reviewer.review.queue import MOST_COUNTED, QueueFilter, count_claims
 from reviewer.review.templatetags.review import waiting_count
 from reviewer.review.unreviewable import count_unsignable, count_unstaffed, stranded_slots
 from reviewer.schemas import Input, parse_query
 from reviewer.support.kinds import KIND_CHOICES
+from spans.among import among, few_ids
 
 
 class Choice(Input):
@@ -33,21 +37,25 @@ class Tab(NamedTuple):
 def queue(request: SignedInRequest) -> HttpResponse:
     person, cursor = request.user, request.GET.get("cursor")
     tray, wanted = _chosen(request)
-    trays = Trays(person)
+    trays, is_filtered = Trays(person), wanted != QueueFilter(lane=tray.lane, order=wanted.order)
     context: dict[str, object] = {}
     if tray == Tray.SIGN_OFF:
         unsigned = unsigned_page(person, trays.awaiting_signoff(), cursor, Roster())
         context["unsigned"], context["next_cursor"] = unsigned
     else:
-        page = waiting_page(person, trays.slots(tray, wanted), cursor)
-        context["rows"], context["next_cursor"] = page
+        slots = _by_way_of_citations(person, trays.slots(tray, wanted), wanted.document)
+        rows, next_cursor = waiting_page(person, slots, cursor)
+        context = {"rows": rows, "next_cursor": next_cursor}
+        if is_filtered:  # A filter that finds little reads much, so is not run again to count.
+            listed = min(sum(len(row.claims) for row in rows), MOST_COUNTED)
+            context["size"] = count_claims(slots) if cursor or next_cursor else listed
 
     sections = {"": PERSONAL, "Lanes": LANES}
     if may(person, Permission.RULE):
         sections["For leads"] = FOR_LEADS
         context |= _stuck(person)
     sizes = trays.sizes()
-    is_filtered = wanted != QueueFilter(lane=tray.lane, order=wanted.order)
+    context.setdefault("size", sizes[tray])
     context |= {
         "sections": {
             name: [Tab(each, _query(each), sizes[each]) for each in section]
@@ -56,7 +64,6 @@ def queue(request: SignedInRequest) -> HttpResponse:
         "tray": tray,
         "wanted": wanted,
         "is_filtered": is_filtered,
-        "size": trays.count(tray, wanted) if is_filtered else sizes[tray],
         "to_sign": sizes.get(Tray.SIGN_OFF),
         "most": MOST_COUNTED,
         "now": timezone.now(),
@@ -78,6 +85,12 @@ def _chosen(request: SignedInRequest) -> tuple[Tray, QueueFilter]:
     if tray in (Tray.SIGN_OFF, Tray.ASSIGNED):
         return tray, QueueFilter()
     return tray, wanted.model_copy(update={"lane": tray.lane or wanted.lane})
+
+
+def _by_way_of_citations(person: Person, slots: QuerySet[Slot], name: str | None) -> QuerySet[Slot]:
+    """The same slots. Only for a document that much of the queue cites is the queue the way in."""
+    answers = few_ids(citing(person, name), "answer") if name else None
+    return slots if answers is None else slots.filter(among("answer", answers))
 
 
 def _query(tray: Tray) -> str:
