@@ -1,7 +1,8 @@
 """One page of an impact, for the page and the API alike. Only this loads any text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal, NamedTuple, TypeVar
 from uuid import UUID
 
@@ -12,7 +13,8 @@ from reviewer.answers.models import Claim
 from reviewer.paging import PAGE_SIZE
 from reviewer.refusals import NotFound
 from reviewer.review.queue import decidable_by
-from reviewer.review.revisions.impact import Impact, count_approvals
+from reviewer.review.revisions.cohorts import Touched, Touches
+from reviewer.review.revisions.impact import Impact
 from reviewer.review.revisions.revision import Kind
 from reviewer.review.revisions.touches import Touch
 from reviewer.schemas import Input, Offset
@@ -25,6 +27,7 @@ LONGEST_ALONE = 50_000  # Characters of each side, for a change that has the pag
 
 Show = Literal["touching", "all", "claims"]
 Row = TypeVar("Row")
+_NONE = Touches()
 
 
 class ImpactQuery(Input):
@@ -45,7 +48,7 @@ class ListedClaim(NamedTuple):
 class ListedChange:
     redline: ChangeRedline
     change: Change
-    touches: Sequence[Touch]
+    touches: Touches
     listed: list[ListedClaim]
 
     @property
@@ -54,11 +57,11 @@ class ListedChange:
 
     @property
     def cases(self) -> int:
-        return sum(touch.is_case for touch in self.touches)
+        return self.touches.count(lambda touch: touch.is_case)
 
     @property
     def approvals(self) -> int:
-        return count_approvals(self.touches)
+        return self.touches.count(lambda touch: touch.was_approved)
 
 
 @dataclass(frozen=True)
@@ -73,33 +76,34 @@ def list_impact(actor: Actor, impact: Impact, wanted: ImpactQuery) -> Listing:
     everything, cursor = range(len(impact.alignment.changes)), wanted.cursor
     show: Show | None = wanted.show or _first_shown(impact)
     indices: Sequence[int] = []
-    loose: Sequence[Touch] = []
+    alone: list[Touched] = []
     if wanted.change is not None:
         if (at := wanted.change - 1) not in everything:
             raise NotFound("change")
-        own = impact.by_change.get(at, []) if impact.shows_claims else []
+        own = impact.by_change.get(at, _NONE) if impact.shows_claims else _NONE
         page, next_cursor = _page(own, cursor, PAGE_SIZE)
         show, indices, touches = None, [at], {at: page}
     elif show == "claims":
-        loose, next_cursor = _page(impact.touched if impact.shows_claims else [], cursor, PAGE_SIZE)
+        own = impact.touched if impact.shows_claims else _NONE
+        alone, next_cursor = _page(own, cursor, PAGE_SIZE)
         touches = {}
     else:
         chosen = everything if show == "all" else list(impact.by_change)
         indices, next_cursor = _page(chosen, cursor, CHANGES_A_PAGE)
         room = CLAIMS_A_CHANGE if impact.shows_claims else 0
-        touches = {at: impact.by_change.get(at, [])[:room] for at in indices}
+        touches = {at: list(islice(impact.by_change.get(at, _NONE), room)) for at in indices}
 
-    listed = _load_claims(actor, [*loose, *(x for own in touches.values() for x in own)])
+    listed = _load_claims(actor, [*alone, *(x for own in touches.values() for x in own)])
     changes = [
         ListedChange(
             redline,
             impact.alignment.changes[redline.index],
-            impact.by_change.get(redline.index, []),
+            impact.by_change.get(redline.index, _NONE),
             [listed[touch] for touch in touches[redline.index]],
         )
         for redline in _redlines(impact, indices, LONGEST if show else LONGEST_ALONE)
     ]
-    return Listing(show, changes, [listed[touch] for touch in loose], next_cursor)
+    return Listing(show, changes, [listed[touch] for touch in alone], next_cursor)
 
 
 def _first_shown(impact: Impact) -> Show:
@@ -108,8 +112,9 @@ def _first_shown(impact: Impact) -> Show:
     return "claims" if impact.touched and impact.shows_claims else "all"
 
 
-def _page(rows: Sequence[Row], start: int, size: int) -> tuple[Sequence[Row], int | None]:
-    return rows[start : start + size], start + size if start + size < len(rows) else None
+def _page(rows: Iterable[Row], start: int, size: int) -> tuple[list[Row], int | None]:
+    found = list(islice(rows, start, start + size + 1))
+    return found[:size], start + size if len(found) > size else None
 
 
 def _redlines(impact: Impact, indices: Sequence[int], longest: int) -> list[ChangeRedline]:
@@ -119,11 +124,11 @@ def _redlines(impact: Impact, indices: Sequence[int], longest: int) -> list[Chan
     return of_changes(old, new, impact.alignment, indices, longest=longest)
 
 
-def _load_claims(actor: Actor, touches: Sequence[Touch]) -> dict[Touch, ListedClaim]:
-    ids = {touch: UUID(touch.claim.id) for touch in touches}
+def _load_claims(actor: Actor, touches: Sequence[Touched]) -> dict[Touched, ListedClaim]:
+    ids = {(member, touch): UUID(member[1]) for member, touch in touches}
     claims = Claim.objects.select_related("standing", "answer__assistant").in_bulk(ids.values())
     open_ids: set[UUID] = set()
     if claims and may(actor, Permission.REVIEW):
         slots = decidable_by(as_person(actor)).filter(claim__in=claims)
         open_ids = set(slots.values_list("claim", flat=True))
-    return {touch: ListedClaim(touch, claims[pk], pk in open_ids) for touch, pk in ids.items()}
+    return {each: ListedClaim(each[1], claims[pk], pk in open_ids) for each, pk in ids.items()}

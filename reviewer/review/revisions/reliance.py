@@ -1,44 +1,44 @@
-"""What rests on a document, as narrow rows: a revision may concern ten thousand claims."""
+"""What rests on a document, as narrow rows: a revision may concern tens of thousands of claims."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, TextField, When
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, TextField, When
 from django.db.models.functions import Cast
 from django.db.models.lookups import IsNull, LessThan
 
 from reviewer.accounts.actors import Actor, Permission, may, readable_documents
 from reviewer.answers.access import audiences_of
-from reviewer.answers.models import AnswerState, Citation, Claim
-from reviewer.answers.status import Status
-from reviewer.review.models import Decision, Reason
+from reviewer.answers.models import AnswerState, Citation, ClaimState
+from reviewer.answers.status import State, Status
+from reviewer.review.models import Decision, Reason, Retirement, Verdict
 from reviewer.review.revisions.revision import Revision
+from spans.among import among
 from spans.timeline import FOREVER
 
-_MOST_PARAMETERS = 30_000  # SQLite takes 32,766.
-
+Member = tuple[str, str]  # The ids of an answer and of one of its claims.
+Basis = str | None  # The decision that attached some evidence. None for what was cited.
+Bases = tuple[Basis, ...]
 Place = tuple[int, int, int]  # A version's number, and a range of its text.
-# By claim, then by the decision that attached them: None for those that were cited.
-Evidence = Mapping[str, Mapping[str | None, list[Place]]]
+Cited = tuple[*Member, Basis, *Place]
 
 # The evaluation set, a layer above, adds the acceptances that it keeps as cases.
-case_finders: list[Callable[[], QuerySet[Decision]]] = [lambda: Decision.objects.rejections()]
+case_finders: list[Callable[[], QuerySet[Decision]]] = []
 
 
-class ClaimRow(NamedTuple):
-    id: str
-    answer_id: str
-    state: str
-    status: str  # This and the rest are its answer's.
+class AnswerRow(NamedTuple):
+    status: str
     risk: str
     is_open: bool
     is_replaced: bool
+    was_retired: bool  # Before the revision.
 
 
 class Vote(NamedTuple):
-    basis: str | None  # Its own id, if it replaces the evidence.
+    basis: Basis  # Its own id, if it replaces the evidence.
     verdict: str
     lane: str
     is_earlier: bool  # Than the revision.
@@ -46,60 +46,30 @@ class Vote(NamedTuple):
 
 
 class Reliance:
-    """Of the answers that someone may count. Ids are text, as parsing each takes longer."""
+    """Ids are text, as parsing each takes longer. Equal rows are shared, as making each does."""
 
-    def __init__(self, revision: Revision, answers: QuerySet[AnswerState]) -> None:
+    def __init__(self, revision: Revision) -> None:
         self.at, self.until = revision.at, revision.until
         self._citations = Citation.objects.filter(
             document=revision.timeline.document, version__isnull=False, start__isnull=False
         )
         if revision.kind == "version":  # What cites it never rested on the one that it replaced.
             self._citations = self._citations.exclude(version=revision.version.id)
-        counted = answers.filter(answer=OuterRef("answer")).exclude(status=Status.BLOCKED)
-        if self.until < FOREVER:
-            counted = counted.filter(answer__received_at__lt=self.until)
-        self._is_counted = Case(When(Exists(counted), then=True), default=False)  # Not the way in.
 
-    def evidence(self) -> Evidence:
-        rows = self._citations.filter(self._is_counted, violation="").values_list(
-            _text("claim"), _text("decision_id"), "version__number", "start", "end"
-        )
-        found: dict[str, dict[str | None, list[Place]]] = defaultdict(dict)
-        for claim, decision, number, start, end in rows:
-            found[claim].setdefault(decision, []).append((number, start, end))
-        return found
+    def load(self, countable: QuerySet[AnswerState]) -> tuple[list[Cited], dict[str, AnswerRow]]:
+        """Of the answers that someone may count: their citations, and the answers by id."""
+        columns = _text("decision_id"), "version__number", "start", "end"
+        citations = self._citations.filter(violation="")
+        rows = list(citations.values_list(_text("answer"), _text("claim"), *columns))
+        answers = self._answers(countable.filter(among("answer", {row[0] for row in rows})))
+        return [row for row in rows if row[0] in answers], answers
 
-    def claims_at(self, places: Iterable[Place]) -> QuerySet[Citation, Any]:
-        """A subquery for at least those that cite these places, or have had evidence attached."""
-        starts, citations = {start for _, start, _ in places}, self._citations
-        if len(starts) <= _MOST_PARAMETERS:
-            citations = citations.filter(Q(start__in=starts) | Q(decision_id__isnull=False))
-        return citations.filter(self._is_counted).values("claim")
-
-    def rows(self, claims: QuerySet[Citation, Any]) -> dict[str, ClaimRow]:
-        rows = (
-            Claim.objects.filter(pk__in=claims)
-            .order_by("answer", "number")
-            .values_list(
-                _text("pk"),
-                _text("answer"),
-                "standing__state",
-                "answer__state__status",
-                "answer__state__risk",
-                "answer__state__is_open",
-                IsNull(F("answer__state__replaced_by_id"), False),
-            )
-        )
-        return {row[0]: ClaimRow._make(row) for row in rows}
-
-    def retired(self) -> set[str]:
-        """The claims of answers that were retired before the revision."""
-        citations = self._citations.filter(answer__retirement__at__lt=self.at)
-        return set(citations.values_list(_text("claim"), flat=True))
-
-    def votes(self, claims: QuerySet[Citation, Any]) -> Mapping[str, list[Vote]]:
+    def votes(self, members: Collection[Member]) -> Mapping[str, tuple[Vote, ...]]:
         """By claim, oldest first."""
-        decisions = Decision.objects.standing().filter(claim__in=claims)
+        decisions = Decision.objects.standing().filter(
+            among("answer", {answer for answer, _ in members}),  # Fewer, so a shorter way in.
+            among("claim", (claim for _, claim in members)),
+        )
         rows = decisions.order_by("number").values_list(
             _text("claim"),
             _basis(),
@@ -108,31 +78,60 @@ class Reliance:
             LessThan(F("decided_at"), self.at),
             LessThan(F("decided_at"), self.until),
         )
-        found = defaultdict(list)
-        for claim, *vote in rows:
-            found[claim].append(Vote(*vote))
+        found: dict[str, tuple[Vote, ...]] = defaultdict(tuple)
+        shared = cache(Vote._make)
+        for row in rows:
+            found[row[0]] += (shared(row[1:]),)
         return found
 
-    def cases(self, claims: QuerySet[Citation, Any]) -> list[tuple[str, list[str | None]]]:
-        """Each case's claim, and what attached each set of correct evidence that it has had."""
-        found = (find().filter(claim__in=claims) for find in dict.fromkeys(case_finders))
+    def reopened(self, members: Collection[Member]) -> set[str]:
+        """The claims that are stale, or with the leads."""
+        states = ClaimState.objects.filter(
+            among("claim", (claim for _, claim in members)),
+            state__in=(State.STALE, State.ESCALATED),
+        )
+        return set(states.values_list(_text("claim"), flat=True))
+
+    def cases(self, votes: Mapping[str, Sequence[Vote]]) -> Mapping[str, tuple[Bases, ...]]:
+        """By claim: for each of its cases, each set of correct evidence that it has had."""
+        rejected = (pk for pk, own in votes.items() for x in own if x.verdict == Verdict.REJECT)
+        is_citing = Exists(self._citations.filter(claim=OuterRef("claim")))
+        cases = [
+            Decision.objects.rejections().filter(among("claim", rejected)),
+            *(find().filter(is_citing) for find in case_finders),
+        ]
         columns = (_text("claim"), _basis(), "reason", "unanswerable")
         rows = chain.from_iterable(
             each.filter(decided_at__lt=self.until).order_by("pk").values_list(*columns)
-            for each in found
+            for each in cases
         )
         # What no decision attached, a lead did, on confirming or rewriting the case.
         by_leads = self._citations.filter(decision_id__isnull=False).exclude(
             Exists(Decision.objects.filter(pk=OuterRef("decision_id")))
         )
-        amended = defaultdict(list)
+        amended: dict[str, Bases] = defaultdict(tuple)
         for claim, basis in by_leads.values_list(_text("claim"), _text("decision_id")):
-            amended[claim].append(basis)
-        cases = []
+            amended[claim] += (basis,)
+        found: dict[str, tuple[Bases, ...]] = defaultdict(tuple)
         for claim, basis, reason, unanswerable in rows:
             has_none = not basis and (reason == Reason.WRONG_CITATION or unanswerable)
-            cases.append((claim, amended[claim] if has_none else [basis, *amended[claim]]))
-        return cases
+            found[claim] += (amended[claim] if has_none else (basis, *amended[claim]),)
+        return found
+
+    def _answers(self, found: QuerySet[AnswerState]) -> dict[str, AnswerRow]:
+        if self.until < FOREVER:
+            found = found.filter(answer__received_at__lt=self.until)
+        retired = Retirement.objects.filter(answer=OuterRef("answer"), at__lt=self.at)
+        rows = found.exclude(status=Status.BLOCKED).values_list(
+            _text("answer"),
+            "status",
+            "risk",
+            "is_open",
+            IsNull(F("replaced_by_id"), False),
+            Case(When(is_retired=True, then=Exists(retired)), default=False),
+        )
+        shared = cache(AnswerRow._make)
+        return {row[0]: shared(row[1:]) for row in rows}
 
 
 def countable_answers(actor: Actor) -> QuerySet[AnswerState] | None:

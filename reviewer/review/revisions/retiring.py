@@ -34,7 +34,7 @@ def answers_to_retire(actor: Actor, revision: Revision, given: RetireIn) -> list
     impact = load_impact(actor, revision)
     if given.all_paused:
         return sorted(map(UUID, impact.paused))
-    statuses = {UUID(touch.claim.answer_id): touch.claim.status for touch in impact.touched}
+    statuses = {UUID(answer_id): touch.answer.status for (answer_id, _), touch in impact.touched}
     if not statuses.keys() >= set(given.answers):
         raise NotFound("answer among those that this revision touches")
     return sorted(pk for pk in set(given.answers) if statuses[pk] != Status.RETIRED)

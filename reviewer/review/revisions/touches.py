@@ -1,15 +1,14 @@
 """What a revision did to each claim, and what has become of the claim since."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from django.db import models
 
 from reviewer.accounts.models import Risk
-from reviewer.answers.status import State, Status
+from reviewer.answers.status import Status
 from reviewer.review.models import Lane, Verdict
-from reviewer.review.revisions.reliance import ClaimRow, Place, Vote
+from reviewer.review.revisions.reliance import AnswerRow, Basis, Vote
 from reviewer.review.revisions.revision import Revision
 from spans.comparison import Alignment, Change, Fate
 from spans.comparison.redline import changes_in
@@ -53,12 +52,18 @@ class Effect(NamedTuple):
     def is_new(self) -> bool:
         return self.is_outdated and not self.was_outdated
 
+    def join(self, other: "Effect") -> "Effect":
+        fate = max(self.fate, other.fate, key=FATES.index)
+        return Effect(fate, self.changes | other.changes, self.was_outdated or other.was_outdated)
+
 
 _NONE = Effect()
 
 
 class Touch(NamedTuple):
-    claim: ClaimRow
+    """Names no claim, as it holds for all that fared alike."""
+
+    answer: AnswerRow
     effect: Effect
     was_approved: bool = False
     sequel: Sequel | None = None  # None for a rejection's case, and for an unchanged claim.
@@ -82,24 +87,8 @@ class Tracer:
         shown = [(sides[0].id, sides[1].id)] if sides else []
         self._alignments = revision.align([*pairs, *shown])
         self.shown = self._alignments[shown[0]] if shown else Alignment([], [])
-        self._effect = cache(self._follow)
 
-    def effect(self, places: Sequence[Place]) -> Effect:
-        if len(places) == 1:
-            return self._effect(places[0])
-        effects = [_NONE, *map(self._effect, places)]
-        return Effect(
-            max((each.fate for each in effects), key=FATES.index),
-            frozenset().union(*(each.changes for each in effects)),
-            any(each.was_outdated for each in effects),
-        )
-
-    def first_new(self, sets: Iterable[Sequence[Place] | None]) -> Effect | None:
-        """On the first set of passages that this very revision put out of date."""
-        return next((x for x in map(self.effect, filter(None, sets)) if x.is_new), None)
-
-    def _follow(self, place: Place) -> Effect:
-        number, start, end = place
+    def effect(self, number: int, start: int, end: int) -> Effect:
         cited, before, after = self._ids[number], self._before, self._after
         earlier = self._alignments.get((cited, before.id)) if before else None
         was_outdated = earlier is not None and earlier.follow(start, end).fate != Fate.UNCHANGED
@@ -121,14 +110,9 @@ class Tracer:
 
 
 def touch_of(
-    claim: ClaimRow,
-    evidence: Mapping[str | None, list[Place]],
-    votes: Sequence[Vote],
-    tracer: Tracer,
-    phase: Sequel,
+    answer: AnswerRow, effects: Mapping[Basis, Effect], votes: Sequence[Vote], phase: Sequel
 ) -> Touch | None:
     """None unless it rested on the document. `phase` is what holds if nobody has done anything."""
-    effects = {basis: tracer.effect(places) for basis, places in evidence.items()}
 
     def effect_on(vote: Vote) -> Effect:
         return effects.get(vote.basis, _NONE) if vote.verdict in _APPROVALS else _NONE
@@ -141,21 +125,21 @@ def touch_of(
         return None
     # A return to earlier wording brings back the approval of that wording.
     kept = [x for x in earlier if x.basis in effects and not effect_on(x).is_outdated]
-    if not effect.is_outdated or _last_verdict(claim, kept) in _APPROVALS:
-        return Touch(claim, _NONE)
-    then = _last_verdict(claim, held)
-    since = next(filter(None, _verdicts(claim, votes[len(earlier) :])), None)
-    sequel = Sequel.CLOSED if then == Verdict.REJECT else _sequel(claim, since, phase)
-    return Touch(claim, effect, then in _APPROVALS, sequel)
+    if not effect.is_outdated or _last_verdict(answer, kept) in _APPROVALS:
+        return Touch(answer, _NONE)
+    then = _last_verdict(answer, held)
+    since = next(filter(None, _verdicts(answer, votes[len(earlier) :])), None)
+    sequel = Sequel.CLOSED if then == Verdict.REJECT else _sequel(answer, since, phase)
+    return Touch(answer, effect, then in _APPROVALS, sequel)
 
 
-def _last_verdict(claim: ClaimRow, votes: Sequence[Vote]) -> str | None:
-    return [None, *_verdicts(claim, votes)][-1]
+def _last_verdict(answer: AnswerRow, votes: Sequence[Vote]) -> str | None:
+    return [None, *_verdicts(answer, votes)][-1]
 
 
-def _verdicts(claim: ClaimRow, votes: Sequence[Vote]) -> Iterator[str | None]:
+def _verdicts(answer: AnswerRow, votes: Sequence[Vote]) -> Iterator[str | None]:
     """Where it stood after each vote. The first of two blind reviews settles and shows nothing."""
-    needed, open_votes = 2 if claim.risk == Risk.HIGH else 1, []
+    needed, open_votes = 2 if answer.risk == Risk.HIGH else 1, []
     for vote in votes:
         open_votes.append(vote.verdict)
         agreed = vote.lane == Lane.ESCALATED or open_votes[-needed:] == [vote.verdict] * needed
@@ -166,12 +150,10 @@ def _verdicts(claim: ClaimRow, votes: Sequence[Vote]) -> Iterator[str | None]:
             yield None
 
 
-def _sequel(claim: ClaimRow, verdict: str | None, phase: Sequel) -> Sequel:
+def _sequel(answer: AnswerRow, verdict: str | None, phase: Sequel) -> Sequel:
     if verdict:
         return Sequel.REJECTED if verdict == Verdict.REJECT else Sequel.ACCEPTED
-    is_given_up = claim.status == Status.REJECTED and not claim.is_open
-    if claim.status == Status.RETIRED or claim.is_replaced or is_given_up:
+    is_given_up = answer.status == Status.REJECTED and not answer.is_open
+    if answer.status == Status.RETIRED or answer.is_replaced or is_given_up:
         return Sequel.CLOSED
-    if phase == Sequel.RESTORED and claim.state in (State.STALE, State.ESCALATED):
-        return Sequel.WAITING
     return phase
