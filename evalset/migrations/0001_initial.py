@@ -136,10 +136,7 @@ class Migration(migrations.Migration):
                 ("claim_id", models.UUIDField()),
                 ("answered_at", models.DateTimeField()),
                 ("since", models.DateTimeField(help_text="When it became a case.")),
-                (
-                    "likeness",
-                    models.BigIntegerField(db_index=True, help_text="The same for duplicates."),
-                ),
+                ("likeness", models.BigIntegerField(help_text="The same for duplicates.")),
                 ("positive", models.BooleanField()),
                 ("left_out", models.BooleanField()),
                 ("reason", models.CharField(blank=True, max_length=20)),
@@ -185,6 +182,80 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="evalset.listing",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Footing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("document", models.CharField(help_text="Its key.", max_length=200)),
+                ("version", models.PositiveIntegerField()),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                ("is_stale", models.BooleanField()),
+                (
+                    "listing",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="evalset.listing",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Mark",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=spans.facts.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("at", models.DateTimeField()),
+                (
+                    "deed",
+                    models.CharField(
+                        choices=[
+                            ("added", "added it as a case"),
+                            ("tagged", "tagged it"),
+                            ("untagged", "removed the tag"),
+                            ("left_out", "left it out of exports"),
+                            ("put_back", "put it back in exports"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("tag", models.TextField(blank=True)),
+                ("note", models.TextField(blank=True)),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="review.decision",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -472,95 +543,33 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="Footing",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("document", models.CharField(help_text="Its key.", max_length=200)),
-                ("version", models.PositiveIntegerField()),
-                ("start", models.PositiveIntegerField()),
-                ("end", models.PositiveIntegerField()),
-                ("is_stale", models.BooleanField()),
-                (
-                    "listing",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="evalset.listing",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["document"], name="footings_by_document"),
-                    models.Index(
-                        condition=models.Q(("is_stale", True)), fields=["listing"], name="unsound"
-                    ),
-                ],
-            },
+        migrations.AddIndex(
+            model_name="listing",
+            index=models.Index(fields=["since", "likeness"], name="newest_cases"),
         ),
-        migrations.CreateModel(
-            name="Mark",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=spans.facts.new_id,
-                        editable=False,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("at", models.DateTimeField()),
-                (
-                    "deed",
-                    models.CharField(
-                        choices=[
-                            ("added", "added it as a case"),
-                            ("tagged", "tagged it"),
-                            ("untagged", "removed the tag"),
-                            ("left_out", "left it out of exports"),
-                            ("put_back", "put it back in exports"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("tag", models.TextField(blank=True)),
-                ("note", models.TextField(blank=True)),
-                (
-                    "decision",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="review.decision",
-                    ),
-                ),
-                (
-                    "person",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["deed", "decision"], name="marks_by_deed")],
-                "constraints": [
-                    models.UniqueConstraint(
-                        models.F("decision"), models.F("number"), name="mark_turn"
-                    )
-                ],
-            },
+        migrations.AddIndex(
+            model_name="listing",
+            index=models.Index(fields=["likeness", "since"], name="duplicates"),
+        ),
+        migrations.AddIndex(
+            model_name="footing",
+            index=models.Index(fields=["document"], name="footings_by_document"),
+        ),
+        migrations.AddIndex(
+            model_name="footing",
+            index=models.Index(
+                condition=models.Q(("is_stale", True)), fields=["listing"], name="unsound"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="mark",
+            index=models.Index(fields=["deed", "decision"], name="marks_by_deed"),
+        ),
+        migrations.AddConstraint(
+            model_name="mark",
+            constraint=models.UniqueConstraint(
+                models.F("decision"), models.F("number"), name="mark_turn"
+            ),
         ),
         migrations.AddConstraint(
             model_name="result",

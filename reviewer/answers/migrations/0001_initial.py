@@ -369,6 +369,7 @@ class Migration(migrations.Migration):
                 (
                     "document",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
@@ -493,6 +494,22 @@ class Migration(migrations.Migration):
                 condition=models.Q(("decision_id__isnull", False)),
                 fields=["decision_id"],
                 name="attached",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="citation",
+            index=models.Index(
+                fields=[
+                    "document",
+                    "claim",
+                    "answer",
+                    "version",
+                    "start",
+                    "end",
+                    "decision_id",
+                    "violation",
+                ],
+                name="citing",
             ),
         ),
         migrations.AddConstraint(

@@ -281,6 +281,24 @@ class Migration(migrations.Migration):
             model_name="observation",
             index=models.Index(fields=["measure", "day"], name="observed_days"),
         ),
+        migrations.AddIndex(
+            model_name="observation",
+            index=models.Index(
+                fields=[
+                    "measure",
+                    "id",
+                    "audience",
+                    "setup",
+                    "day",
+                    "at",
+                    "kind",
+                    "label",
+                    "outcome",
+                    "reason",
+                ],
+                name="observed_in_order",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="total",
             constraint=models.UniqueConstraint(
