@@ -30,18 +30,11 @@ SUFFIXES = tuple(_FORMATS)
 def extract(data: bytes, filename: str) -> Extracted:
     """Read a file in the format that its name declares, or raise `Unreadable`."""
     suffix = PurePath(filename).suffix.lower()
-    try:
-        return _extract(data, suffix)
-    except Unreadable as error:
-        if advice := misnamed(data, _FORMATS.get(suffix)):
-            raise Unreadable(advice) from error
-        raise
-
-
-def _extract(data: bytes, suffix: str) -> Extracted:
+    name = _FORMATS.get(suffix)
+    if advice := misnamed(data, name):
+        raise Unreadable(advice)
     if suffix == ".doc":
         raise Unreadable(OLD_FORMAT)
-    name = _FORMATS.get(suffix)
     if name is None:
         raise Unreadable(f"This type of file is not supported. Use one of {', '.join(SUFFIXES)}.")
     if not data:

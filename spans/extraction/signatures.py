@@ -1,5 +1,7 @@
 """What a file's own bytes say that it is, whatever its name."""
 
+import re
+
 from spans.extraction.result import OLD_FORMAT
 
 _PICTURES = {
@@ -11,6 +13,7 @@ _PICTURES = {
     b"MM\0*": "TIFF",
 }
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_WEB_ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n|[ \t].*\n){1,20}Content-Type: multipart/related")
 
 
 def misnamed(data: bytes, declared: str | None) -> str | None:
@@ -23,6 +26,8 @@ def misnamed(data: bytes, declared: str | None) -> str | None:
         return OLD_FORMAT
     if data.startswith(b"{\\rtf"):
         return "This is a Rich Text file (.rtf). Open it in Word and save it as .docx."
+    if _WEB_ARCHIVE.match(data[:4096]):
+        return "This is a web archive (.mht). Open it and save it as a PDF, or as HTML only."
     for signature, name in _PICTURES.items():
         if data.startswith(signature):
             return f"This is a {name} picture. If it shows a document, save it as a PDF."

@@ -280,9 +280,17 @@ def test_without_a_cover_the_properties_give_the_title(declared, title):
         (b"%PDF-1.7", "a.docx", "This is a PDF; rename it to .pdf"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF\0", "a.txt", "JPEG picture"),
         (b"{\\rtf1 Pay.}", "a.doc", "Rich Text"),
+        (b"{\\rtf1 Pay.}", "a.txt", "Rich Text"),
+        (b"MIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n", "a.html", "web archive"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_misnamed_file_is_told_from_a_corrupt_one(data, filename, advice):
     with pytest.raises(Unreadable, match=advice):
         extract(data, filename)
+
+
+def test_too_many_tags_are_refused_before_they_are_parsed(monkeypatch):
+    monkeypatch.setattr(package, "MAX_TAGS", 1000)
+    with pytest.raises(Unreadable, match="over 1,000 XML tags"):
+        extract_docx(docx("<w:p/>" * 1000))

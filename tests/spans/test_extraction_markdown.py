@@ -126,3 +126,9 @@ def test_a_long_number_in_a_bullet_is_read_quickly():
     started = time.process_time()
     read("- " + "1" * 60_000)
     assert time.process_time() - started < 2
+
+
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_front_matter_is_found_with_any_line_ends(newline):
+    extracted = read("---\ntitle: Leave\n---\n\nAsk first.\n".replace("\n", newline))
+    assert (extracted.title, extracted.text.strip()) == ("Leave", "Ask first.")

@@ -11,6 +11,7 @@ from spans.extraction.docx.nodes import Node, parse
 from spans.extraction.result import OLD_FORMAT, Unreadable
 
 MAX_UNPACKED_BYTES = 200 * 1024**2
+MAX_TAGS = 4_000_000  # A hundred pages have about 55,000.
 
 _PASSWORD = "The file is password-protected. Save a copy without the password."
 _CORRUPT = "The file is corrupt, or is not a Word document."
@@ -33,7 +34,7 @@ class Package:
         except _DAMAGE as error:
             raise Unreadable(_CORRUPT) from error
         self._members = {member.filename.lower(): member for member in self._archive.infolist()}
-        self._unpacked = self._offset = 0
+        self._unpacked = self._tags = self._offset = 0
         root_links = self._links_of("")
         main = next(iter(root_links.get("officeDocument", [])), "word/document.xml")
         self._links = root_links | self._links_of(main)
@@ -79,7 +80,11 @@ class Package:
         try:
             with self._archive.open(member) as file:
                 # Asking for no more than was declared keeps a false size from unpacking the rest.
-                node = parse(file.read(member.file_size), self._offset)
+                xml = file.read(member.file_size)
+            self._tags += xml.count(b"<")
+            if self._tags > MAX_TAGS:
+                raise Unreadable(f"The file is too large: it has over {MAX_TAGS:,} XML tags.")
+            node = parse(xml, self._offset)
         except _DAMAGE as error:
             raise Unreadable(_CORRUPT) from error
         self._offset += member.file_size

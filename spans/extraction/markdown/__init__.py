@@ -11,12 +11,13 @@ from spans.extraction.writer import SourceWriter
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\r?\n(?:#.*\n|\r?\n)*[\w-]+ *[:=].*\n(?:.*\n)*?\1[ \t]*(?:\r?\n|\Z)"
 )
+_LONE_CR = re.compile(r"\r(?!\n)")
 _TITLE = re.compile(r"^title *[:=](?! *[>|])(.*)", re.MULTILINE | re.IGNORECASE)
 
 
 def extract_markdown(data: bytes) -> Extracted:
     source, set_aside = decode(data)
-    front_matter = found[0] if (found := _FRONT_MATTER.match(source)) else ""
+    front_matter = found[0] if (found := _FRONT_MATTER.match(_LONE_CR.sub("\n", source))) else ""
     writer = SourceWriter(source, set_aside)
     writer.leave_out("front_matter", 0, len(front_matter))
     MarkdownReader(writer).read(start=len(front_matter))
