@@ -21,8 +21,8 @@ READERS: dict[str, Reader] = {
 }
 SUFFIXES: dict[str, str] = {
     ".jsonl": "jsonl",
-    **dict.fromkeys([".csv", ".tsv"], "csv"),
-    **dict.fromkeys([".xlsx", ".xlsm", ".xls"], "xlsx"),
+    **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".numbers"], "xlsx"),
 }
 
 

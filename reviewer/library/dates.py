@@ -10,6 +10,8 @@ from django.utils import timezone
 from reviewer.refusals import Invalid
 
 _YEAR_FIRST = re.compile(r"\d{4}")
+_CJK = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
+_ZONE_NAME = re.compile(r"(?<=[+-]\d{4}) (\([^()]*\)|[A-Z]{3,4})$")  # After its offset.
 # A part that the text leaves out is taken from the default, so the two readings then differ.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
 
@@ -20,7 +22,7 @@ class AmbiguousDate(Invalid):
 
 def parse_moment(text: str) -> datetime:
     """Without a time, the start of that day; without an offset, in the installation's zone."""
-    text = text.strip().replace("_", "-")
+    text = _CJK.sub(r"\1-\2-\3 ", _ZONE_NAME.sub("", text.strip())).replace("_", "-").strip()
     try:
         moment, again = (_parse(text, default) for default in _DEFAULTS)
         day_first = _parse(text, _DEFAULTS[0], day_first=not _YEAR_FIRST.match(text))

@@ -6,6 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from reviewer.intake.sheets import grids, workbooks
 from reviewer.refusals import Invalid, TooLarge
@@ -43,6 +44,8 @@ SAVED = {
     "separator line": b"sep=;\r\n" + as_csv(ROWS, ";"),
     "title and gaps": as_csv([["Answers, May"], [], HEAD, ["", "", ""], *BODY, []], ";"),
     "other headings": as_csv([[" USER_INPUT", "response ", "retrieved_contexts"], *BODY]),
+    "named speakers": as_csv([["Customer question", "Copilot response", "Context"], *BODY]),
+    "padded with NUL": as_csv([HEAD, *([*row[:2], f"{row[2]}\0"] for row in BODY)]),
     "other order": as_csv([["", "x", *row[::-1]] for row in ROWS]),
     "two files joined": as_csv(ROWS[:2]) + as_csv([HEAD, *BODY[1:]], encoding="utf-8-sig"),
     "workbook": as_xlsx(Notes=[["Read me"]], Data=[["Answers"], [], *ROWS]),
@@ -209,6 +212,9 @@ def test_numbers_and_dates_in_a_workbook_read_as_in_text():
     [
         ["1 March 2026"],
         ["2026/03/01"],
+        ["1-Mar-26"],
+        ["2026年3月1日"],
+        ["Sun Mar 01 2026 01:00:00 GMT+0100 (Central European Standard Time)"],
         ["46082"],
         ["1772323200"],
         ["01/03/2026", "13/03/2026"],
@@ -230,6 +236,12 @@ def test_a_date_with_two_readings_is_not_guessed():
     [
         (as_xlsx(May=ROWS, June=ROWS), "'May', 'June'"),
         (as_csv(BODY), "No column holds the question"),
+        (as_csv([["Question", "Expected answer"], ["Why?", ONE]]), "No column holds the answer"),
+        (
+            as_csv([["Q", "Old answer", "New answer"], ["?", ONE, TWO]]),
+            "No column holds the answer",
+        ),
+        (b"%PDF-1.7", "This is a PDF"),
         (as_xlsx(ROWS)[:900], "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(100), "old .xls"),
         (as_csv(ROWS, encoding="utf-16")[:-1], "cut short"),
@@ -299,3 +311,26 @@ def test_a_question_that_looks_like_headings_is_not_taken_for_them():
 def test_too_long_a_text_is_refused_before_its_markers_are_read(heading):
     answers = read([["Question", heading], ["Why?", "So[1-50]" * 100_000]])
     assert "limit of 200,000 characters" in str(answers[2])
+
+
+def test_a_quotation_mark_between_tabs_need_not_be_quoted():
+    answers = read(b'Question\tAnswer\nWho?\t"Staff" means employees.\nWhen?\tIn May.\n')
+    assert [x.text for x in answers.values()] == ['"Staff" means employees.', "In May."]
+
+
+def test_a_number_keeps_the_unit_that_its_cell_shows():
+    shown = {
+        (0.15, "0%"): "15%",
+        (0.075, "0.0%"): "7.5%",
+        (15, '0"%"'): "15",
+        (1250.5, '"$"#,##0.00_);("$"#,##0.00)'): "$1,250.50",
+        (20, r"#,##0\ [$€-407]"): "20 €",
+        (20, "[$-409]0"): "20",
+    }
+    book, file = Workbook(), BytesIO()
+    book.active.append(HEAD)
+    for row, (number, layout) in enumerate(shown, 2):
+        book.active.append([f"Row {row}?", number])
+        book.active.cell(row, 2).number_format = layout
+    book.save(file)
+    assert [answer.text for answer in read(file.getvalue()).values()] == list(shown.values())

@@ -70,6 +70,14 @@ _KNOWN = {
     for rank, (name, holds) in enumerate(_NAMES)
     for spelling in (name, f"{name}s")
 }
+# Whoever asked or answered may be named first, as in "Copilot response".
+_LAST_WORDS = {
+    **dict.fromkeys(["question", "query"], Holds.QUESTION),
+    **dict.fromkeys(["answer", "response", "reply"], Holds.ANSWER),
+}
+_OF_A_PERSON = re.compile(
+    "expect|correct|refer|ideal|gold|truth|true|right|human|review|approv|suggest|target|desir"
+)
 
 
 def guess(headings: Sequence[str]) -> list[Holds]:
@@ -79,7 +87,18 @@ def guess(headings: Sequence[str]) -> list[Holds]:
     for (_, holds), at in sorted((_KNOWN[x], at) for at, x in enumerate(names) if x in _KNOWN):
         if holds in EVIDENCE or holds not in columns:
             columns[at] = holds
+    by_last_word = list(map(_by_last_word, headings))
+    for holds in {Holds.QUESTION, Holds.ANSWER}.difference(columns):
+        if by_last_word.count(holds) == 1:
+            columns[by_last_word.index(holds)] = holds
     return columns
+
+
+def _by_last_word(heading: str) -> Holds | None:
+    words = re.findall(r"[^\W_]+", heading[:100].casefold())
+    if 1 < len(words) <= 3 and not _OF_A_PERSON.search(" ".join(words)):
+        return _LAST_WORDS.get(words[-1])
+    return None
 
 
 def lack(columns: Sequence[Holds]) -> str:

@@ -3,21 +3,18 @@
 import csv
 import json
 import re
-import unicodedata
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import date
 from functools import partial
 from io import BufferedReader, TextIOWrapper
-from itertools import count
-from typing import Any, NamedTuple
+from itertools import count, filterfalse
+from typing import NamedTuple
 
-from openpyxl.utils.escape import unescape
-
+from reviewer.intake.sheets.cells import text_of, tidy
 from reviewer.intake.sheets.merges import Merges
-from reviewer.intake.sheets.workbooks import open_workbook
+from reviewer.intake.sheets.workbooks import Worksheet, shown_worksheets
 from reviewer.refusals import Invalid, Refusal, TooLarge
 from spans.extraction.decoding import decode
 from spans.extraction.result import Unreadable
@@ -31,6 +28,7 @@ SEPARATORS = ",;\t|"
 
 _ENCODING_SAMPLE = 2**18
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_MISQUOTED = "A quotation mark is out of place, or a cell is far too long."
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
@@ -58,6 +56,8 @@ def grids_of(file: BufferedReader, encoding: str | None = None) -> list[Grid]:
     start = file.read(4)
     if start == _OLD_OR_ENCRYPTED:
         raise Invalid("This is an old .xls file, or has a password. Save it as .xlsx without one.")
+    if start == b"%PDF":
+        raise Invalid("This is a PDF, not a spreadsheet. Documents are added in the Library.")
     if start == b"PK\3\4":
         return _worksheets(file)
     unicode = json.detect_encoding(start)
@@ -69,13 +69,11 @@ def grids_of(file: BufferedReader, encoding: str | None = None) -> list[Grid]:
 def _legacy_encoding(file: BufferedReader) -> str:
     file.seek(0)
     sample = bytearray()
-    for line in file:
-        if not line.isascii():  # Only these tell, and the first may be far down.
-            sample += line
-        if len(sample) > _ENCODING_SAMPLE:
-            break
+    while len(sample) < _ENCODING_SAMPLE and (lines := file.read(2**16) + file.readline()):
+        if not lines.isascii():  # Only such lines tell, and the first may be far down.
+            sample += b"".join(filterfalse(bytes.isascii, lines.splitlines(keepends=True)))
     try:
-        guesses = decode(bytes(sample))[1] if sample else []
+        guesses = decode(bytes(sample).replace(b"\0", b""))[1] if sample else []
     except Unreadable as cause:
         raise Invalid(str(cause)) from None
     return guesses[0].text if guesses else ""
@@ -106,45 +104,52 @@ def _records(text: TextIOWrapper, separator: str) -> Iterator[Row]:
             raise TooLarge(f"Row {number:,} is longer than the limit of {LONGEST_ROW // 2**20} MB.")
         return taken[-1]
 
+    reader = _reader(take, separator)
     for number in count(1):
         taken.clear()
         length = 0
-        reader = csv.reader(iter(take, ""), delimiter=separator, skipinitialspace=True, strict=True)
         try:
             cells = next(reader, None)
         except csv.Error:
             if (read_again := read_again + len(taken) - 1) > LAST_ROW:
                 raise Invalid("Too many quotation marks are out of place. Save it again.") from None
             given_back.extendleft(line for line in reversed(taken[1:]) if line)
-            yield Row(number, [], "A quotation mark is out of place, or a cell is far too long.")
-            continue
+            reader = _reader(take, separator)
+            del taken[1:]
+            # Many programs write tabs without quoting anything, so a mark is only a mark.
+            cells = taken[0].split("\t")
+            if separator != "\t" or length > LONGEST_CELL or any(x.count('"') % 2 for x in cells):
+                yield Row(number, [], _MISQUOTED)
+                continue
         if cells is None:
             return
         if number > LAST_ROW:
             raise TooLarge(f"The file has more than {LAST_ROW:,} rows, counting empty ones.")
-        if any(map(_UNDECODED.search, taken)):
+        if not any(cells):
+            yield Row(number, [])
+        elif any(map(_UNDECODED.search, taken)):
             yield Row(number, [], "It is in another encoding. Save the file as UTF-8.")
         else:
-            yield Row(number, [_as_text(cell) for cell in cells[:MOST_COLUMNS]])
+            yield Row(number, list(map(tidy, cells[:MOST_COLUMNS])))
+
+
+def _reader(take: Callable[[], str], separator: str) -> Iterator[list[str]]:
+    return csv.reader(iter(take, ""), delimiter=separator, skipinitialspace=True, strict=True)
 
 
 def _worksheets(file: BufferedReader) -> list[Grid]:
     with _opening():
-        book = open_workbook(file)
-    shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        shown = shown_worksheets(file)
     if not 0 < len(shown) <= MOST_WORKSHEETS:
         raise Invalid(f"A workbook must have 1 to {MOST_WORKSHEETS} worksheets that are shown.")
     return [Grid(partial(_worksheet_rows, sheet, Merges(sheet)), sheet.title) for sheet in shown]
 
 
-def _worksheet_rows(sheet: Any, merges: Merges) -> Iterator[Row]:
-    sheet.reset_dimensions()  # Some programs state them wrongly, which would hide rows.
+def _worksheet_rows(sheet: Worksheet, merges: Merges) -> Iterator[Row]:
     reaching: dict[int, tuple[int, str]] = {}
     with _opening():
-        rows = sheet.iter_rows(values_only=True)
-        for number, values in zip(range(1, LAST_ROW + 1), rows, strict=False):
-            cells = (unescape(x) if isinstance(x, str) else x for x in values[:MOST_COLUMNS])
-            texts = list(map(_as_text, cells))
+        for number, cells in zip(range(1, LAST_ROW + 1), sheet.iter_rows(), strict=False):
+            texts = list(map(text_of, cells[:MOST_COLUMNS]))
             above = reaching.items() if any(texts) else ()
             yield Row(number, texts, merged=tuple((at, x) for at, (to, x) in above if number <= to))
             reaching |= merges.begun_in(number, texts)
@@ -157,14 +162,4 @@ def _opening() -> Iterator[None]:
     except Refusal:
         raise
     except Exception:  # A damaged workbook fails in zipfile, the XML parser or openpyxl, anyhow.
-        raise Invalid("The file is damaged, or is no .xlsx workbook. Save it again.") from None
-
-
-def _as_text(value: object) -> str:
-    """The same text, whichever program saved the cell."""
-    if isinstance(value, date):
-        return value.isoformat()
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    text = "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text).strip().removeprefix("\N{BYTE ORDER MARK}")
+        raise Invalid("The file is damaged, or is no workbook. Save it as .xlsx or CSV.") from None

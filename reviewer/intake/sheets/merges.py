@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 from openpyxl.utils import column_index_from_string
+
+from reviewer.intake.sheets.workbooks import Worksheet
 
 MOST_MERGES = 500_000
 
@@ -15,7 +16,7 @@ _LONGEST_MERGE = 40
 
 
 class Merges:
-    def __init__(self, sheet: Any) -> None:
+    def __init__(self, sheet: Worksheet) -> None:
         self._sheet = sheet
 
     def begun_in(self, row: int, cells: Sequence[str]) -> dict[int, tuple[int, str]]:
@@ -33,7 +34,7 @@ class Merges:
 
     def _ranges(self) -> Iterator[tuple[bytes, bytes, bytes]]:
         # They are listed after the rows, and openpyxl leaves them out when it streams a sheet.
-        with self._sheet._get_source() as xml:
+        with self._sheet.unparsed() as xml:
             text = b""
             while more := xml.read(2**20):
                 text = text[-_LONGEST_MERGE:] + more

@@ -10,6 +10,7 @@ from django.utils import timezone
 from reviewer.library.dates import AmbiguousDate, parse_moment
 
 _YEAR_LAST = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)\b")
+_SHORT_YEAR = re.compile(r"^(\d\d?[- ][a-z]{3}[- ])(\d\d)(?![\d:])", re.I)  # Excel's 14-Mar-26.
 _DAY_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?")  # A date cell that has lost its format.
 _UNIX_TIME = re.compile(r"(1\d{9})(\d{3}|\.\d+)?")
 _DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
@@ -42,7 +43,7 @@ def read_moment(text: str, order: DateOrder | None) -> datetime:
         whole = f"{year}-{month:0>2}-{day:0>2}" if order else f"{first}/{second}/{year}"
         text = whole + text[found.end() :]
     try:
-        return parse_moment(text[:100])
+        return parse_moment(_SHORT_YEAR.sub(r"\g<1>20\2", text[:100]))
     except AmbiguousDate as doubt:
         remedy = " Or choose the order of dates in the preview." if found and not order else ""
         raise AmbiguousDate(f"{doubt}{remedy}") from None

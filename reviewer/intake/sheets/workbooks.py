@@ -1,55 +1,117 @@
 """Opening a workbook within bounds. XML of tiny elements takes many times its size to read."""
 
 import re
+from functools import partial
 from io import BufferedIOBase, BufferedReader
+from itertools import accumulate
 from typing import IO, Any
+from xml.parsers import expat
 from zipfile import ZipFile
 
-from openpyxl import Workbook
 from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.stylesheet import apply_stylesheet
+from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from reviewer.refusals import TooLarge
 
 LARGEST_UNPACKED = 100 * 2**20
 MOST_TAGS = 600_000  # Held at once. Merged cells and links are, and can run to half of this.
 MOST_RECORDS = 2_000_000
+LONGEST_TAG = 2 * 2**20  # With its text. Excel allows a cell 32,767 characters.
 
-_RECORD = re.compile(rb"<(?:\w+:)?(?:row|si)[ />]")  # What openpyxl reads one at a time.
+_PIECE = 2**16
+_RECORD = re.compile(rb"<(?:\w+:)?(?:row|si)[ />]")
+_TOO_MANY_RECORDS = f"has more than the limit of {MOST_RECORDS:,} rows or different texts"
 
 
-def open_workbook(file: BufferedReader) -> Workbook:
-    reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
-    reader.archive = _Archive(file)
-    if sum(part.file_size for part in reader.archive.infolist()) > LARGEST_UNPACKED:
-        raise _beyond(f"unpacks to more than the limit of {LARGEST_UNPACKED // 2**20} MB")
-    reader.read()
-    return reader.wb
+class Worksheet(ReadOnlyWorksheet):
+    def _get_size(self) -> None:
+        """Some programs state it wrongly, which would hide rows, and others not at all."""
+
+    def unparsed(self) -> IO[bytes]:
+        sheet: Any = self
+        return ZipFile.open(sheet.parent._archive, sheet._worksheet_path)
+
+
+def shown_worksheets(file: BufferedReader) -> list[Worksheet]:
+    """Reads only the parts that their cells need."""
+    reader: Any = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+    reader.archive = archive = _Archive(file)
+    archive.refuse_if_plainly_too_large()
+    reader.read_manifest()
+    reader.read_strings()
+    archive.record = "row"
+    reader.read_workbook()
+    apply_stylesheet(archive, reader.wb)
+    titles = {
+        link.target: sheet.name
+        for sheet, link in reader.parser.find_sheets()
+        if sheet.state == "visible" and link.Type.endswith("/worksheet")
+    }
+    return [Worksheet(reader.wb, x, part, reader.shared_strings) for part, x in titles.items()]
 
 
 class _Archive(ZipFile):
+    record = "si"  # The element that openpyxl is reading one at a time, and then lets go of.
+
     def open(self, *arguments: Any, **options: Any) -> Any:
-        return _Part(super().open(*arguments, **options))
+        return _Part(super().open(*arguments, **options), f"{SHEET_MAIN_NS} {self.record}")
+
+    def refuse_if_plainly_too_large(self) -> None:
+        """Only saves time: whatever gets past the pattern is counted when it is parsed."""
+        if sum(part.file_size for part in self.infolist()) > LARGEST_UNPACKED:
+            raise _beyond(f"unpacks to more than the limit of {LARGEST_UNPACKED // 2**20} MB")
+        for part in (x for x in self.infolist() if x.file_size > len("<si/>") * MOST_RECORDS):
+            with super().open(part) as xml:
+                pieces = iter(partial(xml.read, _PIECE), b"")
+                counts = accumulate(len(_RECORD.findall(piece)) for piece in pieces)
+                if any(count > MOST_RECORDS for count in counts):
+                    raise _beyond(_TOO_MANY_RECORDS)
 
 
 class _Part(BufferedIOBase):
-    def __init__(self, xml: IO[bytes]) -> None:
-        self._xml, self._tags, self._records = xml, 0, 0
+    """Parses each piece before openpyxl gets it, to count what that would have to hold."""
+
+    def __init__(self, xml: IO[bytes], record: str) -> None:
+        self._xml, self._record = xml, record
+        self._held = self._records = self._since_tag = 0
+        self._held_outside: list[int] = []
+        self._parser = parser = expat.ParserCreate(namespace_separator=" ")
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.StartDoctypeDeclHandler = self._doctype
 
     def read(self, size: int | None = -1) -> bytes:
-        is_whole = size is None or size < 0
-        # With no size, zipfile would unpack a gigabyte before it looked at the stated one.
-        data = self._xml.read(LARGEST_UNPACKED if size is None or is_whole else size)
-        records = 0 if is_whole else len(_RECORD.findall(data))
-        self._records += records
-        self._tags = data.count(b"<") + (0 if records else self._tags)
-        if self._tags > MOST_TAGS:
-            raise _beyond(f"has more than the limit of {MOST_TAGS:,} XML tags in one place")
+        if size is None or size < 0:
+            self._record = ""  # What is read whole is held whole.
+            return b"".join(iter(partial(self.read, _PIECE), b""))
+        data = self._xml.read(size)
+        self._since_tag += len(data)
+        self._parser.Parse(data)
+        if self._since_tag > LONGEST_TAG:
+            raise _beyond(f"has a tag or text longer than the limit of {LONGEST_TAG // 2**20} MB")
         if self._records > MOST_RECORDS:
-            raise _beyond(f"has more than the limit of {MOST_RECORDS:,} rows or different texts")
+            raise _beyond(_TOO_MANY_RECORDS)
         return data
 
     def close(self) -> None:
         self._xml.close()
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if name == self._record:
+            self._held_outside.append(self._held)
+        self._held += 1 + len(attributes) // 4  # Four take about the room of a tag.
+        self._since_tag = 0
+        if self._held > MOST_TAGS:
+            raise _beyond(f"has more than the limit of {MOST_TAGS:,} XML tags in one place")
+
+    def _end(self, name: str) -> None:
+        if name == self._record:
+            self._held = self._held_outside.pop()
+            self._records += 1
+
+    def _doctype(self, *declaration: object) -> None:
+        raise expat.ExpatError("No spreadsheet writes a document type, which can define entities.")
 
 
 def _beyond(cause: str) -> TooLarge:
