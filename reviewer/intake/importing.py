@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple
+from uuid import UUID
 
 from reviewer.accounts.actors import Actor
 from reviewer.accounts.models import Assistant
@@ -41,6 +42,7 @@ class Report(NamedTuple):
     line: int
     result: Result
     detail: str = ""
+    answer_id: UUID | None = None
 
 
 def import_answers(
@@ -53,7 +55,7 @@ def import_answers(
         by_line = dict(zip(answers, receipts, strict=True))
         for line, read in batch.items():
             if line in by_line:
-                yield Report(line, *_result(by_line[line]))
+                yield Report(line, *_result(by_line[line]), by_line[line].answer.id)
             else:
                 yield Report(line, Result.UNREADABLE, str(read))
 

@@ -24,6 +24,7 @@ class Import(models.Model):
     uploaded_at = models.DateTimeField(default=timezone.now)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     plan = models.JSONField(default=dict, help_text="How it is read, once it has been started.")
+    headings = models.CharField(max_length=64, blank=True, help_text="A hash of its table's.")
     total = models.PositiveIntegerField(null=True, help_text="Its answers, once counted.")
     error = models.TextField(blank=True, help_text="Why it stopped.")
 
@@ -43,6 +44,7 @@ class ImportedRow(models.Model):
     number = models.PositiveIntegerField()
     result = models.CharField(max_length=12)
     cause = models.TextField(blank=True)
+    answer_id = models.UUIDField(null=True, help_text="For a repeat, the one that came first.")
 
     class Meta:
         constraints = [models.UniqueConstraint("file", "number", name="imported_row_number")]

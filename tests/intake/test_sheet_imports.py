@@ -51,10 +51,11 @@ def test_a_file_is_previewed_imported_reported_on_and_removed(lead, helpdesk):
         (7, "duplicate"),
     ]
     assert expect(200, lead.get(path))["status"] == "finished"
+    blocked = Answer.objects.get(question="When?")
     report = b"".join(lead.get(f"{path}/report").streaming_content).decode("utf-8-sig")
     assert list(csv.reader(report.splitlines()))[4:6] == [
-        ["5", "unreadable", "It has no answer."],
-        ["6", "blocked", "claim 1: no evidence cited"],
+        ["5", "unreadable", "It has no answer.", "", ""],
+        ["6", "blocked", "claim 1: no evidence cited", "When?", str(blocked.pk)],
     ]
     assert not file_of(Import.objects.get().id).exists()
     expect(202, lead.post(f"{path}/start"))
@@ -238,3 +239,32 @@ def test_no_cell_of_a_report_is_a_formula_whatever_parts_the_cells(lead, helpdes
     report = b"".join(lead.get(f"{path}/report").streaming_content).decode("utf-8-sig")
     cells = [cell for row in csv.reader(StringIO(report), delimiter=separator) for cell in row]
     assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+
+
+def test_a_report_names_only_answers_that_its_owner_may_still_read(lead, helpdesk):
+    path = upload(lead, as_csv(ROWS[:2]))
+    finish(lead, path)
+    (row,) = expect(200, lead.get(f"{path}/rows"))["results"]
+    assert (row["question"], row["answer_id"]) == (ROWS[1][0], str(Answer.objects.get().pk))
+
+    hidden = workspace.assistant("theirs", reviewers="board").submit()
+    ImportedRow.objects.update(answer_id=hidden["id"])
+    (row,) = expect(200, lead.get(f"{path}/rows"))["results"]
+    assert (row["question"], row["answer_id"]) == ("", None)
+
+
+def test_the_columns_that_were_chosen_are_offered_again_for_the_same_headings(lead, helpdesk):
+    def previewed(rows):
+        return lead.pages.get(f"/import{upload(lead, as_xlsx(rows), 'b.xlsx')[8:]}/").context
+
+    rows = [["Question", "What it said", "Context"], *ROWS[1:]]
+    finish(lead, upload(lead, as_csv(rows)), columns={"B": "answer"})
+    again = previewed([["A title"], *rows, ["New?", *ROWS[1][1:]]])["preview"]
+    assert (again.new, again.known) == (1, 3)
+    assert previewed([["Question", "Notes", "Context"], *ROWS[1:]])["preview"].table.lack
+
+
+def test_a_text_file_is_a_table_or_json_by_what_it_holds(lead, helpdesk):
+    line = json.dumps({"question": "Why?", "claims": [workspace.claim()]})
+    assert finish(lead, upload(lead, as_csv(ROWS[:2], "\t", "utf-16"), "a.txt")) == [(2, "queued")]
+    assert finish(lead, upload(lead, line.encode("utf-8-sig"), "a.txt")) == [(1, "queued")]

@@ -41,6 +41,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "headings",
+                    models.CharField(blank=True, help_text="A hash of its table's.", max_length=64),
+                ),
+                (
                     "total",
                     models.PositiveIntegerField(help_text="Its answers, once counted.", null=True),
                 ),
@@ -75,6 +79,10 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("result", models.CharField(max_length=12)),
                 ("cause", models.TextField(blank=True)),
+                (
+                    "answer_id",
+                    models.UUIDField(help_text="For a repeat, the one that came first.", null=True),
+                ),
                 (
                     "file",
                     models.ForeignKey(

@@ -98,7 +98,10 @@ def start_import(
     with transaction.atomic():
         waiting = Import.objects.filter(pk=upload.pk, status=Import.Status.WAITING)
         chosen = plan.model_dump(mode="json", include=set(Plan.model_fields))
-        if waiting.update(status=Import.Status.RUNNING, assistant=assistant, plan=chosen):
+        headings = preview.table.signature if preview.table else ""
+        if waiting.update(
+            status=Import.Status.RUNNING, assistant=assistant, plan=chosen, headings=headings
+        ):
             outbox.enqueue(run_import, import_id=str(upload.id))
     return access_import(actor, upload.id)
 

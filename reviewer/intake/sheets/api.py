@@ -103,8 +103,13 @@ class PreviewOut(Schema):
     answers: list[PreviewAnswerOut]
 
 
+class ReportRowOut(RowOut):
+    question: str
+    answer_id: UUID | None
+
+
 class RowListOut(Schema):
-    results: list[RowOut]
+    results: list[ReportRowOut]
     next_cursor: str | None
 
 
@@ -180,9 +185,8 @@ def list_imported_rows(
     request: TokenRequest, import_id: UUID, query: Query[reports.RowQuery]
 ) -> RowListOut:
     refuse_unknown(request.GET, reports.RowQuery.model_fields)
-    page = reports.rows_of(actions.access_import(request.auth, import_id), query)
-    rows = [RowOut(row=x.number, result=Result(x.result), cause=x.cause) for x in page.rows]
-    return RowListOut(results=rows, next_cursor=page.next_cursor)
+    rows, cursor = reports.rows_of(actions.access_import(request.auth, import_id), query)
+    return RowListOut(results=[ReportRowOut(**x._asdict()) for x in rows], next_cursor=cursor)
 
 
 @router.get("/imports/{uuid:import_id}/report")

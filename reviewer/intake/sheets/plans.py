@@ -1,10 +1,12 @@
 """How an uploaded file is to be read, whether it is a table or one answer a line."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BufferedReader
 from itertools import islice
+from pathlib import PurePath
 
 from reviewer.accounts.actors import readable_documents
 from reviewer.accounts.models import Assistant
@@ -59,5 +61,30 @@ def opened(upload: Import, plan: Plan) -> Iterator[OpenFile]:
     except FileNotFoundError:
         raise Conflict("The file is no longer kept. Upload it again.") from None
     with file:
-        is_table = reader_for(upload.filename, plan.format) is read_sheet
-        yield OpenFile(file, upload.filename, plan, find_table(file, plan) if is_table else None)
+        table = find_table(file, plan) if _is_table(file, upload.filename, plan) else None
+        yield OpenFile(file, upload.filename, plan, table)
+
+
+def plan_used_before(upload: Import) -> Plan | None:
+    """For a table with the same headings. Other columns would make new answers of the same rows."""
+    own = Import.objects.filter(owner=upload.owner_id, assistant=upload.assistant_id)
+    if not (earlier := own.exclude(headings="").order_by("-uploaded_at")).exists():
+        return None
+    with opened(upload, Plan()) as file:
+        table = file.table
+    if not (table and (last := earlier.filter(headings=table.signature).first())):
+        return None
+    plan = Plan(**last.plan)
+    columns = {x.letter: plan.columns.get(x.letter, x.holds) for x in table.columns}
+    is_as_guessed = all(columns[x.letter] == x.holds for x in table.columns)
+    return None if is_as_guessed else Plan(columns=columns)
+
+
+def _is_table(file: BufferedReader, filename: str, plan: Plan) -> bool:
+    """A name such as answers.txt does not tell, but JSON begins with a bracket."""
+    if reader_for(filename, plan.format) is read_sheet:
+        return True
+    if plan.format or "json" in PurePath(filename).suffix.lower():
+        return False
+    start = file.read(1024)
+    return not start.decode(json.detect_encoding(start), "ignore").lstrip().startswith(("{", "["))

@@ -1,16 +1,33 @@
 """What became of each row of an import."""
 
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+from uuid import UUID
+
 from django.db.models import Count
 from django.http import StreamingHttpResponse
 
+from reviewer.accounts.models import Person
+from reviewer.answers.access import visible_answers
 from reviewer.intake.importing import ALWAYS_COUNTED, Result
 from reviewer.intake.models import Import, ImportedRow
 from reviewer.intake.sheets.running import run_import
 from reviewer.jobs import outbox
 from reviewer.jobs.models import Job
-from reviewer.paging import Page, paginate
+from reviewer.paging import paginate
 from reviewer.schemas import Input, Name
 from reviewer.spreadsheets import csv_download
+
+_AT_ONCE = 500
+
+
+class ReportRow(NamedTuple):
+    row: int
+    result: Result
+    cause: str
+    question: str = ""
+    answer_id: UUID | None = None
 
 
 class RowQuery(Input):
@@ -23,9 +40,11 @@ def counts_of(upload: Import) -> dict[Result, int]:
     return {x: counts.get(x, 0) for x in Result if x in counts or x in ALWAYS_COUNTED}
 
 
-def rows_of(upload: Import, query: RowQuery) -> Page[ImportedRow]:
+def rows_of(upload: Import, query: RowQuery) -> tuple[list[ReportRow], str | None]:
+    """A page of them, and the next page's cursor."""
     rows = upload.rows.filter(result=query.result) if query.result else upload.rows.all()
-    return paginate(rows, query.cursor, order="number")
+    page = paginate(rows, query.cursor, order="number")
+    return _described(upload.owner, page.rows), page.next_cursor
 
 
 def has_stalled(upload: Import) -> bool:
@@ -35,5 +54,20 @@ def has_stalled(upload: Import) -> bool:
 
 
 def download(upload: Import) -> StreamingHttpResponse:
-    rows = upload.rows.order_by("number").values_list("number", "result", "cause")
-    return csv_download("import-report.csv", ["row", "result", "cause"], rows.iterator())
+    def lines() -> Iterator[list[object]]:
+        rows = upload.rows.order_by("number").iterator()
+        while some := list(islice(rows, _AT_ONCE)):
+            for row in _described(upload.owner, some):
+                yield [row.row, row.result.value, row.cause, row.question, str(row.answer_id or "")]
+
+    return csv_download("import-report.csv", ReportRow._fields, lines())
+
+
+def _described(owner: Person, rows: Sequence[ImportedRow]) -> list[ReportRow]:
+    """The question is the answer's own, so that it follows the answer's audience and purging."""
+    answers = visible_answers(owner, few=True).filter(pk__in={row.answer_id for row in rows})
+    found = {pk: (question, pk) for pk, question in answers.values_list("pk", "question")}
+    return [
+        ReportRow(row.number, Result(row.result), row.cause, *found.get(row.answer_id, ()))
+        for row in rows
+    ]

@@ -56,4 +56,10 @@ def _row(upload: Import, report: Report) -> ImportedRow:
     cause = _CONFLICT if report.result == Result.CONFLICTING else report.detail
     cause = _VIOLATION.sub(lambda x: f"claim {x[1]}: {Violation(x[2]).label.lower()}", cause)
     cause = cause.replace("\0", "")[:LONGEST_CAUSE]
-    return ImportedRow(file=upload, number=report.line, result=report.result, cause=cause)
+    return ImportedRow(
+        file=upload,
+        number=report.line,
+        result=report.result,
+        cause=cause,
+        answer_id=report.answer_id,
+    )

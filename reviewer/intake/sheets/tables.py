@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from io import BufferedReader
 from itertools import islice
 from typing import Annotated, NamedTuple
@@ -68,6 +69,12 @@ class Table:
     @property
     def lack(self) -> str:
         return lack([column.holds for column in self.columns])
+
+    @property
+    def signature(self) -> str:
+        """The same for tables with the same headings. Empty if it has none."""
+        headings = [(x.letter, x.heading.casefold()) for x in self.columns if x.heading]
+        return sha256(repr(headings).encode()).hexdigest() if headings else ""
 
     @property
     def has_dates(self) -> bool:

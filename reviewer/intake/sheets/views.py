@@ -13,7 +13,7 @@ from reviewer.intake.sheets import actions, reports
 from reviewer.intake.sheets.columns import Holds
 from reviewer.intake.sheets.forms import FileForm, PasteForm, describe, plan_in
 from reviewer.intake.sheets.moments import DateOrder
-from reviewer.intake.sheets.plans import MOST_ROWS
+from reviewer.intake.sheets.plans import MOST_ROWS, plan_used_before
 from reviewer.intake.sheets.previews import preview_of
 from reviewer.intake.sheets.tables import Encoding
 from reviewer.paging import PAGE_SIZE
@@ -72,7 +72,8 @@ def _preview(request: SignedInRequest, upload: Import) -> HttpResponse:
         "encodings": Encoding.choices,
     }
     try:
-        context["plan"] = plan = plan_in(typed)
+        context["remembered"] = remembered = None if typed else plan_used_before(upload)
+        context["plan"] = plan = remembered or plan_in(typed)
         context["preview"] = preview_of(upload, assistant, plan)
         if "start" in typed:
             actions.start_import(
@@ -90,15 +91,15 @@ def _preview(request: SignedInRequest, upload: Import) -> HttpResponse:
 
 def _report(request: SignedInRequest, upload: Import) -> HttpResponse:
     query, counts = parse_query(reports.RowQuery, request.GET), reports.counts_of(upload)
-    page = reports.rows_of(upload, query)
+    rows, next_cursor = reports.rows_of(upload, query)
     context = {
         "upload": upload,
         "counts": counts,
         "done": sum(counts.values()),
         "has_stalled": upload.status == Import.Status.RUNNING and reports.has_stalled(upload),
         "query": query,
-        "rows": page.rows,
-        "next_cursor": page.next_cursor,
+        "rows": rows,
+        "next_cursor": next_cursor,
     }
     return render(request, "sheets/report.html", context)
 
