@@ -1,5 +1,6 @@
 """Which document, and which version of it, each file on disk is."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from spans.extraction import SUFFIXES
 
 # An old Word file is a document that would be missed, so it is taken up, and fails.
 _DOCUMENTS = (*SUFFIXES, ".doc")
+# What Windows, macOS and Office leave in a folder. The upload page passes over the same.
+LITTER = re.compile(r"^(\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini|Icon\r)$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def _walk(given: Path) -> Iterator[tuple[Path, PurePath]]:
         yield given, PurePath(given.name)
     for path in sorted(given.rglob("*")):
         below = path.relative_to(given)
-        if path.is_file() and not any(part.startswith(".") for part in below.parts):
+        if path.is_file() and not any(map(LITTER.match, below.parts)):
             yield path, below
 
 

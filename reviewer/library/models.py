@@ -36,6 +36,7 @@ class StagedFile(models.Model):
     pages = models.PositiveIntegerField(null=True)
     pages_without_text = models.JSONField(default=list)
     ocr_pages = models.JSONField(default=list)
+    encoding_was_guessed = models.BooleanField(default=False)
     sketch = models.JSONField(null=True)
     like_versions = models.JSONField(default=dict, help_text="Wording shared, by version.")
     like_files = models.JSONField(default=dict, help_text="Wording shared, by staged file.")

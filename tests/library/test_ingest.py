@@ -154,7 +154,9 @@ def test_other_groups_are_refused_and_not_applied(write):
 
 def test_hidden_files_are_ignored_and_other_kinds_are_mentioned(write):
     write("all/leave.md", "all/logo.png", "all/.git/notes.md", "all/.draft.md")
-    assert "logo.png: passed over" in ingest("all")
+    write("all/~$leave.docx", "all/Thumbs.db", "all/__MACOSX/leave.pdf")
+    assert "logo.png: passed over" in (printed := ingest("all"))
+    assert "Thumbs" not in printed
     assert keys() == {"leave"}
 
 

@@ -531,3 +531,22 @@ def test_the_page_counts_files_that_failed_or_need_a_look_and_puts_failures_firs
     page = librarian.pages.get("/library/add/")
     assert "1 could not be read" in page.text and "1 to check" in page.text
     assert page.context["waiting"][0].file.filename == "z.pdf"
+
+
+def test_versions_named_by_month_are_published_in_the_order_of_the_year(librarian):
+    names = ["Spending March 2024.md", "Spending June 2024.md", "Spending 2024-10.md"]
+    for at, name in enumerate(names):
+        stage(librarian, name, policy(at, 20 + at))
+    publish_all(librarian)
+    assert library() == [("spending", name) for name in names]
+    outbox.run_due()
+    late = stage(librarian, "Spending May 2024.md", policy(3, 23))
+    assert "it is older than version 3" in proposed(librarian, late, "doubt")[0]
+
+
+def test_a_guessed_encoding_is_pointed_out(librarian):
+    text = "The café’s rule applies in Zürich."
+    assert "alphabet was guessed" in str(
+        preview(librarian, stage(librarian, "a.txt", text.encode("cp1252")))
+    )
+    assert "alphabet was guessed" not in str(preview(librarian, stage(librarian, "b.txt", text)))

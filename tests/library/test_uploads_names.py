@@ -13,6 +13,15 @@ from spans.likeness import shared, sketch, wording
         ("Travel March 1, 2024.pdf", "travel", "2024-03-01"),
         ("travel 25.03.2024.pdf", "travel", "2024-03-25"),
         ("travel-v2.1-2024-03-01.pdf", "travel", "2024-03-01"),
+        ("Travel 2024-Mar-01.PDF", "travel", "2024-03-01"),
+        ("Travel 1st of March 2024.pdf", "travel", "2024-03-01"),
+        ("travel_20240301_101500.pdf", "travel", "2024-03-01"),
+        ("Travel 2024-03-01 10.15.00.pdf", "travel", "2024-03-01"),
+        ("差旅 2024年3月1日.pdf", "差旅", "2024-03-01"),
+        ("Travel March 2024.pdf", "travel", None),
+        ("Travel 2024-03.pdf", "travel", None),
+        ("Copy of Travel.docx.pdf", "travel", None),
+        ("Marketing 12 2024.pdf", "marketing-12", None),
         ("travel-archived-2023.pdf", "travel", None),
         ("travel-2024-13-45.pdf", "travel", None),
         ("2024-03-01.md", "folder", "2024-03-01"),
@@ -27,7 +36,9 @@ def test_a_name_gives_a_key_and_only_a_whole_date(filename, key, day):
     assert (name.key, name.dated and name.dated.date().isoformat()) == (key, day)
 
 
-@pytest.mark.parametrize("filename", ["a 03-04-2024.pdf", "a 2024-01-01 to 2024-12-31.pdf"])
+@pytest.mark.parametrize(
+    "filename", ["a 03-04-2024.pdf", "a 25.03.24.pdf", "a 2024-01-01 to 2024-12-31.pdf"]
+)
 def test_a_date_that_could_be_two_is_not_guessed(filename):
     name = read_name(filename)
     assert (name.dated, name.date_is_unclear) == (None, True)

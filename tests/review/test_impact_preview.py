@@ -37,6 +37,7 @@ def test_the_preview_is_what_publishing_then_does(helpdesk, reviewer, lead, monk
     assert "Approvals that would be undone" in shown.text
     assert "<ins>$300" in shown.text
     assert "Retire" not in shown.text
+    assert "purged" not in shown.text
     assert shown.request["PATH_INFO"] in lead.pages.get("/library/add/").text
     assert (Event.objects.count(), helpdesk.answer(answer)["releasable"]) == (events, True)
 

@@ -134,6 +134,6 @@ class Batch:
 
     def _oldest_first(
         self, file: StagedFile
-    ) -> tuple[datetime, int, int, tuple[int, ...], str, datetime]:
+    ) -> tuple[datetime, int, int, int, tuple[int, ...], str, datetime]:
         name, date = self.names[file], file.effective_from or self.now
-        return date, name.era, name.year, name.number, name.stem, file.staged_at
+        return date, name.era, name.year, name.month, name.number, name.stem, file.staged_at

@@ -19,14 +19,20 @@ def about_text(file: StagedFile) -> list[str]:
     warnings = [missing_text(file.pages_without_text)] if file.pages_without_text else []
     if file.ocr_pages:
         warnings.append(f"The text of {page_list(file.ocr_pages)} was read by OCR, which can err.")
+    if file.encoding_was_guessed:
+        warnings.append(
+            "It is not saved as UTF-8, so its alphabet was guessed. If accents or quotation marks "
+            "look wrong, save it as UTF-8 and add it again."
+        )
     return warnings
 
 
 def about_link(link: Link, member: Member, family: Family) -> str:
-    for other in family.members:
-        if (other.key or other.place < member.place) and (sign := member.difference(other)):
-            return f"It differs from {other.label} in its {sign}, so it may be a separate document."
+    earlier = [x for x in family.members if x.key or (link.is_sure and x.place < member.place)]
     other = link.far_end(member)
+    for each in (*earlier, other):
+        if sign := member.difference(each):
+            return f"It differs from {each.label} in its {sign}, so it may be a separate document."
     if link.is_sure:
         return f"It goes with {other.label}, which is itself in doubt."
     if (link.share or 0) >= ALIKE:
@@ -78,7 +84,7 @@ def about_date(file: StagedFile, name: Name, effect: Effect | None) -> str:
         return ""
     theirs = read_name(old.filename)
     if old.effective_from and not theirs.year:
-        theirs = replace(theirs, year=old.effective_from.year)
+        theirs = replace(theirs, year=old.effective_from.year, month=old.effective_from.month)
     if not name.sounds_older_than(theirs):
         return ""
     older = f"By its name it is older than {label(old)}"

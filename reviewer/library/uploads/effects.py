@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from django.utils import timezone
 from django.utils.formats import date_format
 
+from reviewer.library.models import StagedFile
 from spans.models import Document, Version
 from spans.timeline import Timeline
 
@@ -19,10 +20,12 @@ class Effect(NamedTuple):
     replaces: Version | None = None
 
 
-def as_version(filename: str, since: datetime | None, earlier: Sequence[Version]) -> Version:
+def as_version(file: StagedFile, since: datetime | None, earlier: Sequence[Version]) -> Version:
     """A staged file as it would be once published after `earlier`. Never saved."""
     number = max((version.number for version in earlier), default=0) + 1
-    version = Version(number=number, filename=filename, effective_from=since)
+    version = Version(
+        number=number, filename=file.filename, sha256=file.sha256, effective_from=since
+    )
     Version.voiding.related.set_cached_value(version, None)  # Saves a query for each file.
     return version
 

@@ -12,11 +12,16 @@ from reviewer.library.dates import AmbiguousDate, parse_moment
 from reviewer.refusals import Invalid
 
 _YEAR, _DAY = r"(?:19|20)\d\d", r"\d\d?(?:st|nd|rd|th)?"
-_MONTH = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?<![a-z])(?:{'|'.join(_MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
 _DATE = re.compile(
-    rf"(?<!\d)(?:{_YEAR}-\d\d?-\d\d?|{_YEAR}[01]\d[0-3]\d|\d\d?-\d\d?-{_YEAR}"
-    rf"|{_DAY}-?{_MONTH}-?{_YEAR}|{_MONTH}-{_DAY}-{_YEAR})(?!\d)"
+    rf"(?<!\d)({_YEAR}-(?:\d\d?|{_MONTH})-\d\d?|{_YEAR}[01]\d[0-3]\d|\d\d?-\d\d?-{_YEAR}"
+    rf"|{_DAY}(?:-of)?-?{_MONTH}-?{_YEAR}|{_MONTH}-{_DAY}-{_YEAR}|{_YEAR}年\d\d?月\d\d?日)"
+    r"(?:[-t]?[0-2]\d-?[0-5]\d-?[0-5]\dz?)?(?!\d)"  # Scanners and exports add the time.
 )
+_SHORT_DATE = re.compile(r"(?<![^\W_])[0-3]?\d-[0-3]?\d-[1-3]\d$")  # Any part could be the year.
+_MONTH_OF_YEAR = re.compile(rf"({_MONTH})-?{_YEAR}\b|\b{_YEAR}-({_MONTH}|0[1-9]|1[0-2])\b(?!-\d)")
+_LEFT_BY_SAVING = re.compile(r"(?i)^copy of |\.(?:docx?|pdf|odt|rtf)$|\(\d+\)$")
 _BARE_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
 _NUMBERED = re.compile(
     r"(?i)(?<![^\W_])(?:v|ver|version|rev|revision)[-_. ]?(\d{1,3}(?:\.\d+)*)(?!\d)"
@@ -37,12 +42,15 @@ class Name:
     date_is_unclear: bool
     is_only_a_date: bool
     year: int  # 0 if it names none.
+    month: int  # Likewise. With no day it gives an order, but no date.
     era: int  # Called old (-1) or current (1).
     number: tuple[int, ...]
 
     def sounds_older_than(self, other: "Name") -> bool:
         if self.year and other.year and self.year != other.year:
             return self.year < other.year
+        if self.month and other.month and self.month != other.month:
+            return self.month < other.month
         if self.number and other.number:
             return self.number < other.number
         return self.era < other.era
@@ -50,8 +58,8 @@ class Name:
 
 def read_name(filename: str, folder: str = "") -> Name:
     stem = PurePath(filename).stem
-    words = _hyphenated(_NUMBERED.sub(" ", re.sub(r"\(\d+\)$", "", stem)))
-    dates, is_unclear = set(), False
+    words = _hyphenated(_NUMBERED.sub(" ", _LEFT_BY_SAVING.sub("", stem)))
+    dates, is_unclear = set(), bool(_SHORT_DATE.search(words))
     for written in _DATE.findall(words):
         try:
             dates.add(parse_moment(written))
@@ -66,6 +74,7 @@ def read_name(filename: str, folder: str = "") -> Name:
     return Name(
         is_only_a_date=bool(dates) and not key,
         year=max(years, default=0),
+        month=max((date.month for date in dates), default=0) or _month_in(words),
         key=key or as_key(folder),
         stem=stem,
         dated=dates.pop() if dates and not is_unclear else None,
@@ -92,11 +101,18 @@ def as_key(text: str) -> str:
     return _hyphenated(text)[:LONGEST_KEY].strip("-")
 
 
+def _month_in(words: str) -> int:
+    if not (found := _MONTH_OF_YEAR.search(_DATE.sub("-", words))):
+        return 0
+    month = found[1] or found[2]
+    return int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+
+
 def _hyphenated(text: str) -> str:
     return slugify(re.sub(r"[._,/–—]", " ", text), allow_unicode=True)
 
 
 def _without_edition(words: str) -> str:
-    for pattern in (_DATE, _OLD, _NEW, _EDITION):
+    for pattern in (_DATE, _MONTH_OF_YEAR, _OLD, _NEW, _EDITION):
         words = pattern.sub("-", words)
     return as_key(words)

@@ -37,6 +37,7 @@ class Proposal:
     cautions: list[str] = field(default_factory=list)
     doubt: str = ""  # Why it is not to be published along with the rest.
     footing: str = ""
+    own_key: str = ""  # A free one, for if it is not a version after all.
 
 
 @dataclass
@@ -89,9 +90,15 @@ def previews(actor: Actor) -> list[Preview]:
     files = {member: file for file, member in members.items()}
     links = list(batch.links(members))
     families = sort_into_families([*batch.documents.values(), *files], links)
-    _name_new_families(batch, families, files)
+    taken = {family.key for family in families}
+    for family in (each for each in families if not each.key):
+        family.key = _free_key(batch, files[family.members[0]], taken)
+    proposed = [each for family in families for each in _previews_of(batch, family, files, links)]
+    for each in proposed:
+        if each.proposal and each.proposal.doubt:
+            each.proposal.own_key = _free_key(batch, each.file, taken)
     return [
-        *(each for family in families for each in _previews_of(batch, family, files, links)),
+        *proposed,
         *(Preview(file, _duplicate(copy)) for file, copy in copies.items()),
         *(Preview(file) for file in batch.files if file.status != StagedFile.Status.READY),
     ]
@@ -109,18 +116,13 @@ def _duplicate(copy: Version | StagedFile) -> Proposal:
     return Proposal("duplicate", copy.document.key, copy.document.name, copy.document, copy_of=copy)
 
 
-def _name_new_families(
-    batch: Batch, families: list[Family], files: dict[Member, StagedFile]
-) -> None:
-    taken = {family.key for family in families}
-    for family in (each for each in families if not each.key):
-        first = files[family.members[0]]
-        wanted = batch.names[first].key or as_key(first.title) or "document"
-        keys = (f"{wanted}-{n}" if n > 1 else wanted for n in count(1))
-        family.key = next(
-            key for key in keys if key not in taken and not batch.readable.filter(key=key).exists()
-        )
-        taken.add(family.key)
+def _free_key(batch: Batch, file: StagedFile, taken: set[str]) -> str:
+    """Adds it to those taken."""
+    wanted = batch.names[file].key or as_key(file.title) or "document"
+    keys = (f"{wanted}-{n}" if n > 1 else wanted for n in count(1))
+    key = next(x for x in keys if x not in taken and not batch.readable.filter(key=x).exists())
+    taken.add(key)
+    return key
 
 
 def _previews_of(
@@ -165,7 +167,7 @@ def _previews_of(
         _weigh(proposal, file, [doubt for doubt in doubts if doubt])
         if not proposal.doubt:  # The rest may well be published without it.
             since = file.effective_from or (None if is_new else batch.now)
-            editions.append(as_version(file.filename, since, editions))
+            editions.append(as_version(file, since, editions))
         yield Preview(file, proposal)
 
 

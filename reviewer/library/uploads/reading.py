@@ -40,6 +40,7 @@ def read_staged(*, file_id: str) -> None:
         pages=extracted.pages,
         pages_without_text=[x.page for x in extracted.set_aside if x.kind == "page_without_text"],
         ocr_pages=extracted.ocr_pages,
+        encoding_was_guessed=any(x.kind == "encoding" for x in extracted.set_aside),
         like_files={
             str(pk): share
             for pk, theirs in others.values_list("pk", "sketch")

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from reviewer.accounts.actors import Permission, SignedInRequest, readable_documents, require
 from reviewer.library.access import access_document
+from reviewer.library.folders import LITTER
 from reviewer.library.uploads.choosing import choose
 from reviewer.library.uploads.inputs import ChoiceIn, StageIn
 from reviewer.library.uploads.proposals import previews
@@ -39,6 +40,7 @@ def add(request: SignedInRequest) -> HttpResponse:
         "most_bytes": MAX_BYTES,
         "most_megabytes": MAX_BYTES // 2**20,
         "old_format": OLD_FORMAT,
+        "litter": LITTER.pattern,
         "kept_for": KEPT_FOR,
     }
     return render(request, "library/uploads.html", context | _listing(request))

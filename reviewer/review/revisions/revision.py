@@ -126,7 +126,7 @@ def access_staged_revision(actor: Actor, file_id: UUID) -> Revision:
     if proposal.kind != "version" or proposal.document is None:
         raise Conflict("This file is not a new version of a document in the library.")
     known = access_timeline(actor, proposal.key)
-    version = as_version(file.filename, file.effective_from or now, known.versions)
+    version = as_version(file, file.effective_from or now, known.versions)
     version.id, version.document, version.uploaded_at = file.id, known.document, now
     version.extraction = Extraction(
         pages=file.pages, pages_without_text=file.pages_without_text, ocr_pages=file.ocr_pages
