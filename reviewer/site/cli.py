@@ -2,16 +2,19 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import (
+    BaseCommand,
+    CommandError,
     execute_from_command_line,
     get_commands,
     load_command_class,
 )
-from django.db import DatabaseError
+from django.db import DatabaseError, connections
 
 from reviewer.refusals import Refusal
 from reviewer.site import environment, home
@@ -36,6 +39,16 @@ COMMANDS = [
     "restore",
     "purge",
 ]
+DJANGOS_OPTIONS = {
+    "--version",
+    "--verbosity",
+    "--settings",
+    "--pythonpath",
+    "--traceback",
+    "--no-color",
+    "--force-color",
+    "--skip-checks",
+}
 NOT_FOR_THE_DEMO = (
     "DATABASE_URL",
     "REDIS_URL",
@@ -59,21 +72,46 @@ def main() -> None:
             environment.prefer_json_logs()
         django.setup()
         logs.catch_strays()
-        if arguments in ([], ["help"], ["--help"], ["-h"]):
-            print(_usage())
-            return
-        if arguments == ["migrate"]:
-            print(upgrade_database())
-            return
-        if arguments[0] in COMMANDS and not {"-h", "--help"} & set(arguments):
-            if arguments[0] != "backup":  # It may be the one taken before an upgrade.
-                prepare_database()
-            arguments.insert(1, "--skip-checks")  # They load every page; the tests run them.
-        execute_from_command_line(["claimdesk", *arguments])
-    except (Refusal, ImproperlyConfigured, DatabaseError, OSError) as cause:
-        sys.exit(f"claimdesk: {' '.join(str(cause).split())}")
+        _dispatch(*arguments)
+    except (Refusal, CommandError, ImproperlyConfigured, DatabaseError, OSError) as cause:
+        print("claimdesk:", *str(cause).split(), file=sys.stderr)
+        sys.exit(cause.returncode if isinstance(cause, CommandError) else 1)
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _dispatch(name: str = "help", *arguments: str) -> None:
+    if name in ("help", "--help", "-h"):
+        return _dispatch(arguments[0], "--help") if arguments else print(_usage())
+    if name == "migrate" and not arguments:
+        return print(upgrade_database())
+    if name in COMMANDS:
+        return _run(name, arguments)
+    if name not in get_commands():
+        raise CommandError(f"There is no command {name!r}. See `claimdesk help`.", returncode=2)
+    return execute_from_command_line(["claimdesk", name, *arguments])
+
+
+def _run(name: str, arguments: Sequence[str]) -> None:
+    """Django's `run_from_argv` would report a failure itself, in another form."""
+    command = _command(name)
+    command.suppressed_base_arguments = DJANGOS_OPTIONS
+    try:
+        options = command.create_parser("claimdesk", name).parse_args(arguments)
+    except CommandError as misuse:
+        cause = str(misuse).removeprefix("Error: ").rstrip(".")
+        raise CommandError(f"{cause}. See `claimdesk {name} --help`.", returncode=2) from None
+    if name != "backup":  # It may be the one taken before an upgrade.
+        prepare_database()
+    try:
+        # The checks load every page. The tests run them.
+        command.execute(**vars(options) | {"skip_checks": True})
+    finally:
+        connections.close_all()
+
+
+def _command(name: str) -> BaseCommand:
+    return load_command_class(get_commands()[name], name)
 
 
 def _use_demo_folder() -> None:
@@ -84,7 +122,6 @@ def _use_demo_folder() -> None:
 
 
 def _usage() -> str:
-    apps = get_commands()
-    lines = [f"  {name:<10} {load_command_class(apps[name], name).help}" for name in COMMANDS]
+    lines = [f"  {name:<10} {_command(name).help}" for name in COMMANDS]
     lines.append(f"  {'migrate':<10} Bring the database up to date, showing each step.")
     return "\n".join(["usage: claimdesk COMMAND [--help]", "", *lines])

@@ -90,6 +90,7 @@ class Installation:
         result = self.run(*arguments)
         assert result.returncode == 1
         assert len(result.stderr.splitlines()) == 1, result.stderr
+        assert result.stderr.startswith("claimdesk: "), result.stderr
         return result.stderr
 
     @contextmanager

@@ -12,6 +12,7 @@ from django.core.management import call_command
 
 from reviewer.answers.models import Violation
 from reviewer.review.models import Reason
+from reviewer.site import cli
 from tests.servers import wait_until
 from tests.site.demo_history import check_the_history
 from tests.site.installation import CHECKOUT, Installation
@@ -69,6 +70,24 @@ def test_two_commands_can_start_at_once_on_an_empty_folder(tmp_path):
 )
 def test_a_malformed_setting_is_named_in_one_line(tmp_path, setting):
     assert setting in Installation(tmp_path, **{setting: "nonsense"}).failure("verify")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("evaluate", "There is no command 'evaluate'. See `claimdesk help`."),
+        ("snapshot create", "the following arguments are required: name. See `claimdesk snap"),
+        ("eval v1 --ask --quick", "unrecognized arguments: --quick. See `claimdesk eval --help`."),
+    ],
+)
+def test_misuse_is_told_in_one_line_like_any_failure(arguments, cause, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["claimdesk", *arguments.split()])
+    monkeypatch.setattr("django.setup", lambda: None)
+    monkeypatch.setattr(cli.logs, "catch_strays", lambda: None)
+    with pytest.raises(SystemExit, match="2"):
+        cli.main()
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.startswith(f"claimdesk: {cause}")
 
 
 def test_a_damaged_database_is_reported_in_one_line(tmp_path):
