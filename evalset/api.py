@@ -32,11 +32,6 @@ class ListOut(BaseModel):
     next_cursor: str | None
 
 
-class CasesOut(BaseModel):
-    results: list[Case]
-    next_cursor: str | None
-
-
 class CountsOut(BaseModel):
     cases: int
     positive: int
@@ -80,13 +75,12 @@ def count_cases(request: TokenRequest, wanted: Query[CaseFilter]) -> CountsOut:
     return CountsOut(**browsing.counts(found), tags=browsing.tags_on(found))
 
 
-@router.get("/cases/stale", response=CasesOut)
-def get_stale_cases(request: TokenRequest, query: Query[PageQuery]) -> CasesOut:
+@router.get("/cases/stale", response=ListOut)
+def get_stale_cases(request: TokenRequest, query: Query[PageQuery]) -> ListOut:
     """The oldest cases whose correct evidence has changed. Amending one takes it off the list."""
     refuse_unknown(request.GET, PageQuery.model_fields)
     stale = browsing.awaiting_confirmation(listings(request.auth, query))
-    results, next_cursor = browsing.page_of(stale, query.cursor, order="pk")
-    return CasesOut(results=[each.case for each in results], next_cursor=next_cursor)
+    return ListOut(**browsing.page_of(stale, query.cursor, order="pk")._asdict())
 
 
 @router.post("/cases/tags", response=ChangedOut)

@@ -19,7 +19,9 @@ def amend(lead, case, **fields):
 
 
 def stale(lead):
-    return [each["id"] for each in expect(200, lead.get("/cases/stale"))["results"]]
+    stale, listed = (expect(200, lead.get(x))["results"] for x in ("/cases/stale", "/cases"))
+    assert all(each in listed for each in stale)
+    return [each["case"]["id"] for each in stale]
 
 
 def test_an_edit_elsewhere_leaves_it_in(case, lead):
