@@ -33,7 +33,11 @@ from spans.facts import Fact, new_id
 BATCH = 500
 
 _NAME = re.compile(r"[^\W_][\w .-]{0,99}")  # It goes into addresses and the names of files.
-_TAKEN = "That name is taken, and a snapshot never changes. Choose another."
+# Like a document's key, a name means one thing to everyone, or a pipeline could be misdirected.
+_TAKEN = (
+    "That name is taken: all groups share one set of names, and a snapshot never changes."
+    " Choose another."
+)
 
 
 def freeze(*, actor: Actor, name: str, wanted: CaseFilter) -> Snapshot:

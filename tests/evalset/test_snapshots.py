@@ -101,11 +101,14 @@ def test_freezing_cannot_bring_back_what_was_purged_meanwhile(helpdesk, lead, mo
     verify()
 
 
-def test_bad_requests_are_refused_and_keep_what_was_typed(helpdesk, lead):
+def test_bad_requests_are_refused_and_keep_what_was_typed(helpdesk, lead, stranger):
     assert "nothing to freeze" in refusal(422, lead.post("/snapshots", {"name": "v1"}))
     reject(lead, helpdesk, 1)
     freeze(lead, "v1")
-    assert "taken" in refusal(409, lead.post("/snapshots", {"name": " v1 "}))
+    taken = refusal(409, lead.post("/snapshots", {"name": " v1 "}))
+    assert "all groups share" in taken
+    assert refusal(409, stranger.post("/snapshots", {"name": "v1"})) == taken
+    assert stranger.get("/snapshots/v1").json() == stranger.get("/snapshots/v2").json()
     for name in ("", "..", "a/b", "a\nb", "-a", "a" * 101):
         assert "name" in refusal(422, lead.post("/snapshots", {"name": name}))
     assert "unknown" in refusal(422, lead.post("/snapshots", {"name": "a", "filter": {"x": 1}}))
