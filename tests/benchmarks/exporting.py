@@ -63,24 +63,28 @@ def run(options):
 
 
 def fill(writer):
-    """Every claim is rejected, off the ledger. One correction in five has more than ASCII."""
+    """One correction in five has more than ASCII."""
     policy, sentences = writer.policy(20)
     workspace.document("travel", policy)
     sender, lead = workspace.assistant("helpdesk").actor, workspace.person("lead", "lead")
     for _ in range(CASES // CLAIMS_EACH // LOT):
         batch = [answer(writer, sentences) for _ in range(LOT)]
         submit_answers(actor=sender, assistant=sender, batch=batch)
+    reject_all(lead, (writer.sentence() + ("" if at % 5 else " See “R&D”.") for at in range(CASES)))
+    return lead
+
+
+def reject_all(lead, corrections):
+    """Every claim, the oldest first, off the ledger."""
     now, claims = timezone.now(), Claim.objects.order_by("pk").values_list("pk", "answer")
     same = {"reviewer": lead.actor, "leased_at": now, "decided_at": now, "shown": [], "number": 1}
     same |= {"verdict": Verdict.REJECT, "reason": Reason.CONTRADICTED, "lane": Lane.NEW}
     bulk.insert(
         Decision(claim_id=claim, answer_id=answer, lease=new_id(), correction=correction, **same)
-        for at, (claim, answer) in enumerate(claims)
-        for correction in [writer.sentence() + ("" if at % 5 else " See “R&D”.")]
+        for (claim, answer), correction in zip(claims, corrections, strict=True)
     )
     restate_all(Answer.objects.all())
     settle()
-    return lead
 
 
 def answer(writer, sentences):
