@@ -89,6 +89,10 @@ def test_brackets_that_are_not_markers_stay_text(text):
         "## Travel policy",
         "### 2. Flights and hotels",
         "**Receipts**",
+        *(f"## {x}" for x in ("Travel expenses", "Business class", "Sales tax", "Use policy")),
+        *(f"**{x}**" for x in ("Benefits overview", "Pay dates", "Sick pay", "How to apply")),
+        "<h2>Travel policy</h2>",
+        "<p><b>Receipts</b></p>",
         "## What can I claim?",
         "I hope this helps!",
         "Great question! 😊 Here's a quick breakdown:",
@@ -147,6 +151,10 @@ def test_a_stated_limitation_is_an_unknown(words):
         "## Limit: $500",
         "## Managers approve travel",
         "## Alcohol reimbursed",
+        *(f"## {x}" for x in ("Keep receipts", "Book Economy", "Pay cash", "Report gifts")),
+        *(f"**{x}**" for x in ("Miles expire", "Leave lapses", "Interns drive", "Overtime unpaid")),
+        "## Managers set limits",
+        "Flights and hotels count:",
         "**No approval needed**",
         "## Alle Flüge sind kostenlos",
         "## 航班免费",
@@ -256,6 +264,35 @@ def test_lists_tables_and_notes(text, expected):
     assert claims_of(text) == expected
 
 
+@pytest.mark.parametrize("between", ["", "\n  "])
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<p>Meals are free.</p>_<P class='a'>Fly [1].</P>", ["Meals are free.", "Fly. <1>"]),
+        ("Meals are free<br/>_Fly<sup>[1]</sup>", ["Meals are free", "Fly <1>"]),
+        (
+            "<p><b>Meals are free.</b> Fly <em>now</em> [1].</p>",
+            ["Meals are free.", "Fly now. <1>"],
+        ),
+        (
+            "<p>Never claim:</p>_<ul>_<li>Travel:_<ol><li><p>Taxis [1]</p></li></ol></li>"
+            "_<li>_Meals [2]</li>_</ul>_<p>Ask [3].</p>",
+            ["Never claim: Travel: Taxis <1>", "Never claim: Meals <2>", "Ask. <3>"],
+        ),
+        (
+            "<table>_<tr>_<th>City</th>_<th>Limit</th></tr>_<tr><td>Oslo</td>_<td>$2 [1]</td></tr>"
+            "<tr><td>Rome</td><td><p>$1</p></td>_</tr></table>",
+            ["City: Oslo; Limit: $2 <1>", "City: Rome; Limit: $1"],
+        ),
+        ("<p>Fly [1].</p>_<h3>Sources</h3>_<p>[1] Travel policy</p>", ["Fly. <1>"]),
+        ("<p>Type `<p>` or <your name>.</p>", ["Type `<p>` or <your name>."]),
+        ("<p>It is <s>not</s> <span hidden>so.</p>", ["It is <s>not</s> <span hidden>so."]),
+    ],
+)
+def test_html_is_read_as_it_would_look(html, between, expected):
+    assert claims_of(html.replace("_", between)) == expected
+
+
 def test_annotations_take_the_place_of_markers():
     notes = [{"start": 2, "end": 5, "citations": [{"source": "faq"}]}]
     assert claims_of("🛫 Fly [1]. Land.", annotations=notes) == ["🛫 Fly [1]. <faq>", "Land."]
@@ -293,6 +330,8 @@ LINES = [
     "| {w} | {w} {m} |\n|---|---|",
     "| {w} {m} | {w} |",
     "[^1]: {w}",
+    "<p>{w} {m}</p><ul><li><b>{w}</b></li><li>",
+    "<tr><th>{w}</th></tr><tr><td>{w}{m}",
     "{m} 航班{w}。{m}",
 ]
 MARKERS = ["", "", "[1]", "[1, 2]", "[2][3]", "[^1]", "[doc2]", "[9]"]
@@ -318,7 +357,7 @@ def test_nothing_is_lost(seed):
 
 
 @pytest.mark.parametrize(
-    "unit", ["[1]", "[", "a\n", "- a:\n", " ", "`", "Hi, ", "|", "a. ", "<sup>"]
+    "unit", ["[1]", "[", "a\n", "- a:\n", " ", "`", "Hi, ", "|", "a. ", "<sup>", "<p a=b "]
 )
 def test_the_longest_prose_is_read_or_refused_quickly(unit):
     text, started = "A" + unit * (199_000 // len(unit)) + "b", process_time()

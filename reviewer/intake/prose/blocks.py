@@ -1,10 +1,11 @@
-"""The lines of a Markdown answer, with their markers lifted out and their places kept."""
+"""The lines of an answer in Markdown or HTML, with their markers lifted out and their places kept."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from reviewer.intake.prose.html import BLANK, as_markdown
 from reviewer.intake.prose.markers import Mark
 
 _LINE = re.compile(r"^ {0,8}```[\s\S]*?(?:```.*|\Z)|[^\r\n]+", re.MULTILINE)
@@ -56,14 +57,22 @@ def cells_of(row: str) -> list[str]:
 
 def _lines(text: str, marks: Sequence[Mark]) -> Iterator[Block]:
     lifted = {at for mark in marks if mark.is_marker for at in _with_spaces(text, mark)}
-    for line in _LINE.finditer(text):
-        places = [at for at in range(*line.span()) if at not in lifted]
-        words = "".join([text[at] for at in places]).rstrip()
-        label = _LABEL.match(words)
-        assert label
-        if rest := words[label.end() :]:
-            places = places[label.end() : len(words)]
-            yield Block(_shape(label, rest), line.start(), rest, places, len(label["indent"]))
+    shown, labels, rules = as_markdown(text)
+    given = ""
+    for line in _LINE.finditer(shown):
+        given = labels.get(line.start(), given)
+        if line.start() in rules:
+            yield Block(Shape.RULE, line.start(), "|-|", [line.start()])
+        start = line.end() - len(line[0].lstrip(BLANK))
+        places = [at for at in range(start, line.end()) if at not in lifted and shown[at] != BLANK]
+        words = "".join([shown[at] for at in places]).rstrip()
+        own = _LABEL.match(words)
+        label = _LABEL.match(given) if given else own
+        assert own and label
+        if rest := words[own.end() :]:
+            places = places[own.end() : len(words)]
+            yield Block(_shape(label, rest), start, rest, places, len(label["indent"]))
+            given = ""
 
 
 def _with_spaces(text: str, marker: Mark) -> range:

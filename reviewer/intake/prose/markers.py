@@ -9,9 +9,9 @@ from reviewer.refusals import Invalid
 
 MOST_NAMED = 10_000  # Each [1-50] names fifty, so a short text can name very many.
 
-_CODE = r"(?P<code>```[\s\S]*?(?:```|\Z)|`[^`\n]+`)"
+CODE = r"(?P<code>```[\s\S]*?(?:```|\Z)|`[^`\n]+`)"
 _MARKER = re.compile(
-    rf"{_CODE}|(?<!\\)\[(?P<square>[^\[\]\n\0]{{1,200}})\](?!\()|【(?P<wide>[^【】\n\0]{{1,200}})】"
+    rf"{CODE}|(?<!\\)\[(?P<square>[^\[\]\n\0]{{1,200}})\](?!\()|【(?P<wide>[^【】\n\0]{{1,200}})】"
     r"|\((?P<round>[Ss]ources?:? \d{1,3}(?:, ?\d{1,3}){0,20})\)"
     r"|<sup>\[?(?P<tagged>[\d, –-]{1,50})\]?</sup>"
     # After a word, an amount or punctuation, which leaves m², 10³ and x² alone.

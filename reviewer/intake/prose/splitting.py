@@ -15,6 +15,7 @@ from spans.sentences import sentence_ranges
 
 MOST_PARTS = 1000
 
+_UNDER_A_HEADER = [Shape.RULE, Shape.ROW]  # Twice over, that row heads a table of its own.
 _DEFINITION = re.compile(r"\s*(?:\[\^[^\]]+\]:|\[\w+\]:)")
 _ENTRY = re.compile(r"\s*(?:\[|[¹²³⁴-⁹]|https?://)")
 _FULL_STOP = re.compile(r"(?<=\w)(?<!\.\w)(?<! al)\. +(?=[A-ZÀ-Þ])")
@@ -38,14 +39,14 @@ def _parts(text: str, blocks: list[Block], known: str, cited_up_to: set[int]) ->
     header: list[str] = []
     in_sources = False
     for index, block in enumerate(blocks):
-        ahead = [each.shape for each in blocks[index + 1 : index + 3]]
+        ahead = [each.shape for each in blocks[index + 1 : index + 5]]
         is_entry = block.shape == Shape.ITEM or _ENTRY.match(text, block.start)
         name, _, named = block.words.partition(":")
         if (in_sources and is_entry) or _DEFINITION.match(text, block.start):
             yield _reference(block, block.words.lstrip(": "), known)
         elif in_sources := wording.opens_source_list(name):
             yield _reference(block, named, known)
-        elif block.shape == Shape.ROW and ahead == [Shape.RULE, Shape.ROW]:
+        elif block.shape == Shape.ROW and ahead[:2] == _UNDER_A_HEADER != ahead[2:]:
             header = cells_of(block.words)
             yield _whole(block, Role.CONNECTING, block.words)
         elif block.shape == Shape.ROW:

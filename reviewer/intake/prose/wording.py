@@ -103,11 +103,29 @@ _LIMITATION = _pattern(
     r"|no (?:relevant )?information (?:is available|was found)"
     r"|it(?:'s| is) (?:unclear|not clear))\b(?P<topic>.*)"
 )
+_LABEL = (
+    r"(?:polic(?:y|ies)|rules?|steps?|summary|overview|process|procedure|notes?|points|details"
+    r"|requirements|guidelines|information|options|limits|answer|takeaways|breakdown)"
+)
 _LABEL_WORDS = _pattern(
-    r"(?:[a-zà-ÿ'-]+ ){0,4}(?:polic(?:y|ies)|rules?|steps?|summary|overview|process|procedure"
-    r"|notes?|points|details|requirements|guidelines|information|options|limits|answer|takeaways"
-    r"|breakdown)"
+    rf"(?:[a-zà-ÿ'-]+ ){{0,4}}{_LABEL}"
     r"|(?:how to|what to) [a-z]+(?: [a-z]+){0,3}|(?:an? |the )?[a-zà-ÿ'-]+(?: [a-zà-ÿ'-]+)?"
+)
+# Two words can tell as much as a sentence: "Keep receipts", "Miles expire", "Overtime unpaid".
+_SHORT_STATEMENT = _pattern(
+    r"(?:keep|fly|use|submit|send|ask|take|bring|buy|choose|stay|drive|go|tell|notify|inform"
+    r"|attach|save|spend|sign|apply|approve|obtain|wait|wear|delete|destroy|retain|disclose|share"
+    r"|accept|refuse|expect|follow|read|stop|cancel|rent|reserve|give|make|let|charge|call) \S+"
+    r"|(?:book|pay|claim|report|travel|work|file|return|tip|check)"
+    r" (?:\w+ly|early|late|ahead|online|first|economy|business|cash|now|them|it|\w+sel(?:f|ves))"
+    r"|book \S+|(?:claim|report|file|return) \w+[^\Ws]s"
+    # A noun that describes another is singular, so after a plural comes a verb.
+    r"|(?:you|we|they|it|people|children|(?!sales|\w+ics )\w{2,}[^\Wsuia]s|taxis|visas)"
+    r" (?!\w+(?:[^\Ws]s|ing|tion|ment|ance|ity)$|usage|program|package|team|account)\S+"
+    r"|\S+ (?:(?:expire|lapse|count|matter|appl(?:y|ie)|fl(?:y|ie)|accrue|decide|approve|continue"
+    r"|suffice|win|lose|keep|stay|remain|carr(?:y|ie)|vest|qualify|get|end|stop|differ)s?"
+    r"|unpaid|prepaid|repaid|withheld|kept|lost|taken|given|waived|extra|out"
+    r"|(?!family|supply|assembly)\w{3,}ly)"
 )
 _JOINING_WORDS = _pattern(r" (?:and|or|of|for|on|about|regarding|&) |, | / ")
 _NUMBERING = _pattern(r"^(?:(?:step|part|option) \d{1,2}\b[.:]?|\d{1,2}[.)]) ?")
@@ -182,7 +200,15 @@ def _is_topic(words: str) -> bool:
     if any(sign.search(words) for sign in (_AUXILIARY, _RULE, _FIGURE)):
         return False
     names = _JOINING_WORDS.split(words)
+    if not _QUESTION_WORD.match(words) and any(map(_opens_with_statement, names)):
+        return False
     return len(names) <= 3 and all(map(_LABEL_WORDS.fullmatch, names))
+
+
+def _opens_with_statement(name: str) -> bool:
+    """A last word such as "policy" takes no part in one: "Use policy" gives no order."""
+    words = re.sub(rf" {_LABEL}$", "", name, flags=re.I).split()
+    return bool(_SHORT_STATEMENT.fullmatch(" ".join(words[:2])))
 
 
 def _after_preamble(sentence: str) -> str:
