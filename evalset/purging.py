@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from evalset.catalogue.models import Footing, Label, Listing
 from evalset.models import Amendment, Mark
-from evalset.runs.models import Result, Settlement
+from evalset.runs.models import Result, Settlement, WaitingAnswer
 from evalset.snapshots.models import FrozenCase
 from reviewer.answers.models import Citation
 from reviewer.ledger.registry import Documents, Quoting, purgeable
@@ -43,11 +43,12 @@ purgeable(
 )
 purgeable(
     Result,
-    *("reply", "fingerprint"),
+    *("reply", "fingerprint", "likeness"),
     answer="frozen__answer",
     quoting=_whole("frozen__answer"),
     naming=_citing("reply"),
 )
+purgeable(WaitingAnswer, answer="frozen__answer")
 purgeable(Mark, "tag", "note", answer="decision__answer")
 purgeable(Label, answer="listing__answer")
 purgeable(Footing, answer="listing__answer")

@@ -18,6 +18,25 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Bookmark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "event",
+                    models.BigIntegerField(help_text="The number of the last one.", null=True),
+                ),
+                (
+                    "library",
+                    models.JSONField(default=dict, help_text="As `library_changes` gave it."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -64,41 +83,6 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
-        ),
-        migrations.CreateModel(
-            name="Bookmark",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "event",
-                    models.BigIntegerField(help_text="The number of the last one.", null=True),
-                ),
-                (
-                    "library",
-                    models.JSONField(default=dict, help_text="As `library_changes` gave it."),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Asking",
-            fields=[
-                (
-                    "run",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        primary_key=True,
-                        related_name="asking",
-                        serialize=False,
-                        to="evalset.run",
-                    ),
-                ),
-                ("error", models.TextField(blank=True, help_text="Why it stopped.")),
-            ],
         ),
         migrations.CreateModel(
             name="FrozenCase",
@@ -261,6 +245,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Unfinished",
+            fields=[
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="unfinished",
+                        serialize=False,
+                        to="evalset.run",
+                    ),
+                ),
+                ("error", models.TextField(blank=True, help_text="Why Ask stopped.")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Result",
             fields=[
                 (
@@ -282,6 +282,12 @@ class Migration(migrations.Migration):
                 (
                     "fingerprint",
                     models.CharField(blank=True, help_text="Of case and answer.", max_length=64),
+                ),
+                (
+                    "likeness",
+                    models.CharField(
+                        blank=True, help_text="Shared with duplicates.", max_length=16
+                    ),
                 ),
                 (
                     "judged",
@@ -491,6 +497,35 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="WaitingAnswer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("line", models.PositiveIntegerField()),
+                ("content", models.TextField()),
+                (
+                    "frozen",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="evalset.frozencase",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="evalset.run",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Amendment",

@@ -3,11 +3,11 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from ninja import File, Form, Query, Router, Status, UploadedFile
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from evalset.runs.asking import resume_asking, run_ask, stop_asking
 from evalset.runs.downloads import junit_file, questions_file
-from evalset.runs.files import read_objects, read_upload
+from evalset.runs.files import Lines, read_objects, read_upload
 from evalset.runs.listing import RunFilter, list_runs
 from evalset.runs.outputs import (
     CaseResultOut,
@@ -32,6 +32,7 @@ router = Router(tags=["Results"])
 
 class RunFileIn(RunIn):
     format: Name | None = None
+    background: bool = Field(False, description="Reply 202 before the answers are judged.")
 
 
 class RunAnswersIn(RunFileIn):
@@ -58,12 +59,10 @@ def start_run(request: TokenRequest, body: RunAnswersIn) -> Status[RunReportOut]
     refuse_unknown(request.GET, [])
     if body.answers is None:
         return Status(202, _report(request.auth, run_ask(actor=request.auth, given=body).id))
-    lines = read_objects(body.answers, body.format)
-    run = run_answers(actor=request.auth, given=body, lines=lines)
-    return Status(201, _report(request.auth, run.id))
+    return _judged(request.auth, body, read_objects(body.answers, body.format))
 
 
-@router.post("/runs/upload", response={201: RunReportOut})
+@router.post("/runs/upload", response={201: RunReportOut, 202: RunReportOut})
 def upload_run(
     request: TokenRequest, fields: Form[RunFileIn], file: File[UploadedFile]
 ) -> Status[RunReportOut]:
@@ -72,9 +71,7 @@ def upload_run(
     refuse_unknown(request.GET, [])
     if len(request.FILES.getlist("file")) > 1:
         raise Invalid("Send one file.")
-    lines = read_upload(request.auth, file, fields.format)
-    run = run_answers(actor=request.auth, given=fields, lines=lines)
-    return Status(201, _report(request.auth, run.id))
+    return _judged(request.auth, fields, read_upload(request.auth, file, fields.format))
 
 
 @router.get("/runs", response=EvalRunsOut)
@@ -99,7 +96,10 @@ def get_junit(request: TokenRequest, run_id: UUID, terms: Query[RunTerms]) -> Ht
 
 @router.get("/runs/{uuid:run_id}/results", response=CaseResultsOut)
 def get_results(request: TokenRequest, run_id: UUID, wanted: Query[ResultFilter]) -> CaseResultsOut:
-    """The worst first and, with a baseline, regressions before all."""
+    """The worst first and, with a baseline, regressions before all.
+
+    With `grouped`, duplicate cases that were given the same answer are one result.
+    """
     refuse_unknown(request.GET, ResultFilter.model_fields)
     run = access_run(request.auth, run_id)
     rows, next_cursor = report_on(request.auth, run, wanted).page(wanted)
@@ -118,7 +118,7 @@ def get_result(request: TokenRequest, run_id: UUID, case_id: UUID) -> CaseResult
 def settle_result(
     request: TokenRequest, run_id: UUID, case_id: UUID, body: SettlementIn
 ) -> Status[CaseResultOut]:
-    """Say whether the new answer passes. That holds for the same answer in every run."""
+    """Say whether the new answer passes. That holds for its duplicates, and in every run."""
     settle(actor=as_person(request.auth), run_id=run_id, case_id=case_id, given=body)
     return Status(201, get_result(request, run_id, case_id))
 
@@ -135,6 +135,12 @@ def resume_run(request: TokenRequest, run_id: UUID) -> Status[RunReportOut]:
     """Have Ask go on from where it stopped."""
     resume_asking(actor=request.auth, run_id=run_id)
     return Status(202, _report(request.auth, run_id))
+
+
+def _judged(actor: Actor, given: RunFileIn, lines: Lines) -> Status[RunReportOut]:
+    most_at_once = 0 if given.background else None
+    run = run_answers(actor=actor, given=given, lines=lines, most_at_once=most_at_once)
+    return Status(202 if given.background else 201, _report(actor, run.id))
 
 
 def _report(actor: Actor, run_id: UUID, terms: RunTerms | None = None) -> RunReportOut:

@@ -1,17 +1,18 @@
 """A run whose answers Ask produces, in a job that stores its results as it goes."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from uuid import UUID
 
 from django.db import transaction
 
-from evalset.runs.audit import RUN_JUDGED, RUN_STARTED
+from evalset.runs.audit import RUN_STARTED
 from evalset.runs.marking import mark
-from evalset.runs.models import Asking, Result, Run
+from evalset.runs.models import Run, Unfinished
 from evalset.runs.questions import Trial, by_question, load_trials
 from evalset.runs.reading import access_run
-from evalset.runs.starting import RunIn, draft_run, in_batches, without_answers
+from evalset.runs.starting import RunIn, draft_run
+from evalset.runs.storing import store
 from evalset.snapshots.reading import visible_frozen
 from reviewer.accounts.actors import OPERATOR, Actor, access_assistant
 from reviewer.intake.asking.composing import LONGEST_QUESTION, compose_answer
@@ -19,7 +20,6 @@ from reviewer.intake.asking.configuration import configured_model, has_model
 from reviewer.jobs import outbox
 from reviewer.ledger import chain
 from reviewer.refusals import Conflict, Refusal
-from spans import bulk
 
 SECONDS_TO_A_BATCH = 2
 STOPPED = "Someone told it to."
@@ -32,7 +32,7 @@ def run_ask(*, actor: Actor, given: RunIn, in_background: bool = True) -> Run:
     if has_model():
         configured_model()  # Refuses at once what would stop the job.
     run.save(force_insert=True)
-    Asking.objects.create(run=run)
+    Unfinished.objects.create(run=run)
     if in_background:
         outbox.enqueue(ask_questions, run_id=str(run.id))
     chain.record(actor, RUN_STARTED, {run.id: [run]})
@@ -40,15 +40,16 @@ def run_ask(*, actor: Actor, given: RunIn, in_background: bool = True) -> Run:
 
 
 def stop_asking(*, actor: Actor, run_id: UUID) -> None:
-    if not Asking.objects.filter(run=access_run(actor, run_id)).update(error=STOPPED):
-        raise Conflict("The run has finished.")
+    run = access_run(actor, run_id)
+    if not Unfinished.objects.filter(run=run, run__is_asked=True).update(error=STOPPED):
+        raise Conflict("Only a run that Ask is still answering can be stopped.")
 
 
 @transaction.atomic
 def resume_asking(*, actor: Actor, run_id: UUID) -> None:
     run = access_run(actor, run_id)
     access_assistant(actor, run.assistant_id)
-    if not Asking.objects.filter(run=run).exclude(error="").update(error=""):
+    if not Unfinished.objects.filter(run=run).exclude(error="").update(error=""):
         raise Conflict("The run has not stopped.")
     outbox.enqueue(ask_questions, run_id=str(run.id))
 
@@ -57,15 +58,15 @@ def ask_questions(
     run_id: str, progress: Callable[[int, int], object] = lambda done, total: None
 ) -> None:
     """Run again, it goes on from the last result that it stored."""
-    asking = Asking.objects.filter(run=UUID(run_id), error="")
-    if (found := asking.first()) is None:
+    unfinished = Unfinished.objects.filter(run=UUID(run_id), error="")
+    if (found := unfinished.first()) is None:
         return
     try:
         _ask(found.run, progress)
     except Refusal as cause:
-        asking.update(error=str(cause).removesuffix(" No answer was stored."))
+        unfinished.update(error=str(cause).removesuffix(" No answer was stored."))
     except KeyboardInterrupt:
-        asking.update(error=STOPPED)
+        unfinished.update(error=STOPPED)
         raise
 
 
@@ -85,27 +86,9 @@ def _ask(run: Run, progress: Callable[[int, int], object]) -> None:
             progress(done, len(questions))
             if time.monotonic() - stored_at > SECONDS_TO_A_BATCH:
                 batch, answered, stored_at = answered, [], time.monotonic()
-                if not _store(actor, run, mark(run, batch)):
+                if not store(actor, run, mark(run, batch)):
                     return
     except Refusal:
-        _store(actor, run, mark(run, answered))  # A model was paid for these.
+        store(actor, run, mark(run, answered))  # A model was paid for these.
         raise
-    _store(actor, run, [*mark(run, answered), *without_answers(run, but=set())], is_last=True)
-
-
-@transaction.atomic
-def _store(actor: Actor, run: Run, results: Sequence[Result], *, is_last: bool = False) -> bool:
-    """Keeps the first result of each case, since the job may run twice. False once it is over."""
-    if (asking := Asking.objects.select_for_update().filter(run=run).first()) is None:
-        return False
-    stored = run.results.all()
-    if not is_last:
-        stored = stored.filter(case_id__in=[result.case_id for result in results])
-    had = set(stored.values_list("case_id", flat=True))
-    new = list({x.case_id: x for x in reversed(results) if x.case_id not in had}.values())
-    batches = in_batches(new)
-    bulk.insert(new)
-    if is_last:
-        asking.delete()
-    chain.record(actor, RUN_JUDGED, batches)
-    return not asking.error
+    store(actor, run, mark(run, answered), is_last=True)

@@ -17,7 +17,7 @@ from reviewer.intake.sheets.tables import Layout, find_table
 from reviewer.intake.vendors.exchanges import read_exchange, vendor_named
 from reviewer.refusals import Invalid, TooLarge
 
-LARGEST_UPLOAD = 100 * 2**20
+MOST_LINES = 2_000_000  # Even a blank one takes time to read.
 
 Lines = Iterator[tuple[int, AnswerIn | Invalid]]
 
@@ -32,8 +32,9 @@ def read_file(actor: Actor, file: BufferedReader, name: str, format_name: str | 
 
 
 def read_upload(actor: Actor, upload: "UploadedFile[bytes]", format_name: str | None) -> Lines:
-    if (upload.size or 0) > LARGEST_UPLOAD:
-        raise TooLarge(f"The file is larger than the limit of {LARGEST_UPLOAD // 2**20} MB.")
+    if sum(max(x.count(b"\n"), x.count(b"\r")) for x in upload.chunks()) > MOST_LINES:
+        raise TooLarge(f"The file has more than the limit of {MOST_LINES:,} lines.")
+    upload.seek(0)
     return read_file(
         actor, BufferedReader(cast(RawIOBase, upload.file)), upload.name or "", format_name
     )
@@ -60,6 +61,6 @@ def _json_reader(format_name: str | None) -> Callable[[object], AnswerIn]:
         rest = dict(sent)
         case_id = rest.pop(CASE_ID)
         answer = read({"question": "-", **rest} if case_id else rest)
-        return answer.model_copy(update={"metadata": {CASE_ID: case_id}})
+        return answer.model_copy(update={"metadata": answer.metadata | {CASE_ID: case_id}})
 
     return with_case

@@ -14,6 +14,7 @@ from evalset.runs.models import Result, Run
 from evalset.runs.places import Located, Passage, locate
 from evalset.runs.questions import Trial
 from evalset.runs.replies import NewAnswer, NewCitation, keep, new_answer
+from evalset.wording import likeness
 from reviewer.intake.drafts import draft_answers
 from reviewer.intake.inputs import AnswerIn, RequesterIn
 
@@ -64,13 +65,15 @@ def _result(run: Run, trial: Trial, gated: _Gated, places: Places) -> Result:
         suggestions=answer.suggestions,
     )
     judgement = judge(_expectation(case, places), reply)
+    seen = list(_settled_by(case, reply, places))
     return Result(
         run_id=run.id,
         frozen_id=trial.frozen_id,
         case_id=case.id,
         line=trial.line,
         reply=gated.kept,
-        fingerprint=_fingerprint(case, reply, places) if reply.passed_gate else "",
+        fingerprint=_digest(case.id, case.question, case.claim, seen) if reply.passed_gate else "",
+        likeness=_digest(likeness(case.question, case.claim), seen, judgement.why)[:16],
         judged=judgement.why.outcome.value,
         **judgement._asdict() | {"why": judgement.why.value},
     )
@@ -91,19 +94,19 @@ def _expectation(case: Case, places: Places) -> Expectation:
     )
 
 
-def _fingerprint(case: Case, reply: Reply, places: Places) -> str:
-    """All that a person would settle it by. A revision that changes no passage leaves it alone."""
+def _settled_by(case: Case, reply: Reply, places: Places) -> Iterator[object]:
+    """With the question and claim, all that a person weighs. Only a revised passage changes it."""
+    yield case.reason, case.correction, case.unanswerable
+    for each in case.evidence:
+        located = places[_passage(each)]
+        yield each.document, each.quote, located.is_revised, located.into
+    for text, cited in reply.claims:
+        yield text.split(), sorted((place.document or "", place.quote) for place in cited)
+    yield reply.unknowns, reply.suggestions
 
-    def parts() -> Iterator[object]:
-        yield case.id, case.question, case.claim, case.reason, case.correction, case.unanswerable
-        for each in case.evidence:
-            located = places[_passage(each)]
-            yield each.document, each.quote, located.is_revised, located.into
-        for text, cited in reply.claims:
-            yield text.split(), sorted((place.document or "", place.quote) for place in cited)
-        yield reply.unknowns, reply.suggestions
 
-    return sha256(orjson.dumps(list(parts()))).hexdigest()
+def _digest(*parts: object) -> str:
+    return sha256(orjson.dumps(parts)).hexdigest()
 
 
 def _passage(each: Evidence | NewCitation) -> Passage:

@@ -23,11 +23,20 @@ class Run(Fact):
         return self.label or f"Run {self.id.hex[-6:]}"
 
 
-class Asking(models.Model):
-    """State: it is there until Ask has answered all of a run's questions."""
+class Unfinished(models.Model):
+    """State: it is there until a job has stored all of a run's results."""
 
-    run = models.OneToOneField(Run, models.PROTECT, primary_key=True, related_name="asking")
-    error = models.TextField(blank=True, help_text="Why it stopped.")
+    run = models.OneToOneField(Run, models.PROTECT, primary_key=True, related_name="unfinished")
+    error = models.TextField(blank=True, help_text="Why Ask stopped.")
+
+
+class WaitingAnswer(models.Model):
+    """State: a new answer to one case, as it was sent, until it has been judged."""
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="+")
+    frozen = models.ForeignKey(FrozenCase, models.PROTECT, related_name="+")
+    line = models.PositiveIntegerField()
+    content = models.TextField()
 
 
 class UnusedLine(Fact):
@@ -46,6 +55,7 @@ class Result(Fact):
     line = models.PositiveIntegerField(null=True)
     reply = models.TextField(blank=True, help_text="The new answer, as JSON.")
     fingerprint = models.CharField(max_length=64, blank=True, help_text="Of case and answer.")
+    likeness = models.CharField(max_length=16, blank=True, help_text="Shared with duplicates.")
     judged = models.CharField(max_length=20, choices=Outcome)
     why = models.CharField(max_length=20, choices=Why)
     claim = models.PositiveSmallIntegerField(null=True)

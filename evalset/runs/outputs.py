@@ -73,6 +73,7 @@ class CaseResultOut(BaseModel):
     case: Case | None
     answer: NewAnswer | None
     withheld: bool
+    count: int  # Of the cases that it stands for: 1, unless duplicates are grouped.
 
 
 class CaseResultsOut(BaseModel):
@@ -81,7 +82,7 @@ class CaseResultsOut(BaseModel):
 
 
 def run_out(run: Run) -> EvalRunOut:
-    asking = getattr(run, "asking", None)
+    unfinished = getattr(run, "unfinished", None)
     return EvalRunOut(
         id=run.id,
         label=run.label,
@@ -89,8 +90,8 @@ def run_out(run: Run) -> EvalRunOut:
         assistant=run.assistant.name,
         at=run.at,
         asked=run.is_asked,
-        status=("stopped" if asking.error else "running") if asking else "finished",
-        error=asking.error or None if asking else None,
+        status=("stopped" if unfinished.error else "running") if unfinished else "finished",
+        error=unfinished.error or None if unfinished else None,
     )
 
 
@@ -129,4 +130,5 @@ def result_out(shown: Shown, row: Row | None = None) -> CaseResultOut:
         case=shown.case,
         answer=shown.answer,
         withheld=shown.is_withheld,
+        count=row.times if row else 1,
     )

@@ -60,7 +60,7 @@ class Shown:
 
 def visible_runs(actor: Actor) -> QuerySet[Run]:
     require(actor, Permission.SEE_RESULTS)
-    return known_runs(actor).select_related("snapshot", "assistant", "person", "asking")
+    return known_runs(actor).select_related("snapshot", "assistant", "person", "unfinished")
 
 
 def known_runs(actor: Actor) -> QuerySet[Run]:
@@ -76,7 +76,7 @@ def access_run(actor: Actor, run_id: UUID) -> Run:
 
 def access_baseline(actor: Actor, name: str, *, before: Run | None = None) -> Run:
     """By its id, or the latest finished run with this label."""
-    runs = visible_runs(actor).filter(asking=None)
+    runs = visible_runs(actor).filter(unfinished=None)
     named = runs.filter(label=name, pk__lt=before.pk) if before else runs.filter(label=name)
     with suppress(ValueError):
         named = runs.filter(pk=UUID(name))

@@ -1,7 +1,7 @@
 """What a run comes to, alone or against a baseline. Pages, API and command all ask here."""
 
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import TextChoices
+from django.utils.text import get_text_list
 
 from evalset.runs.judging.verdicts import Outcome
 from evalset.runs.models import Run
@@ -16,6 +17,8 @@ from evalset.runs.reading import access_baseline, outcome_now, visible_results
 from reviewer.accounts.actors import Actor
 from reviewer.paging import PAGE_SIZE
 from reviewer.schemas import Input, Name
+
+MOST_LINES_NAMED = 5
 
 
 class ExitStatus(IntEnum):
@@ -40,6 +43,7 @@ class RunTerms(Input):
 class ResultFilter(RunTerms):
     outcome: Outcome | None = None
     change: Change | None = None
+    grouped: bool = False
     cursor: Name | None = None
 
 
@@ -57,8 +61,10 @@ _ORDER = {None: 0} | {each: at for kind in (Change, Outcome) for at, each in enu
 class Row(NamedTuple):
     case_id: UUID
     outcome: Outcome
+    likeness: str = ""
     before: Outcome | None = None
     change: Change | None = None  # None without a baseline.
+    times: int = 1  # More where it stands for its duplicates too.
 
     @property
     def position(self) -> str:
@@ -95,7 +101,7 @@ class Report:
 
     @property
     def is_finished(self) -> bool:
-        return not hasattr(self.run, "asking")
+        return not hasattr(self.run, "unfinished")
 
     @cached_property
     def outcomes(self) -> dict[Outcome, int]:
@@ -108,6 +114,22 @@ class Report:
         return {change: counts[change] for change in Change if self.baseline}
 
     @cached_property
+    def distinct_rows(self) -> list[Row]:
+        """Duplicate cases that were given the same answer, and fared alike, are one."""
+        alike = defaultdict(list)
+        for row in self.rows:
+            alike[row.likeness or row.case_id, row.outcome, row.before].append(row)
+        return [rows[0]._replace(times=len(rows)) for rows in alike.values()]
+
+    @cached_property
+    def unused_by_cause(self) -> list[tuple[str, str]]:
+        """Each cause once, after its lines: "Lines 2, 3, 5, 8, 9 and 40 more"."""
+        lines = defaultdict(list)
+        for line, cause in self.unused_lines:
+            lines[cause].append(str(line))
+        return [(_in_brief(numbers), cause) for cause, numbers in lines.items()]
+
+    @cached_property
     def exit_status(self) -> ExitStatus:
         if not self.is_finished or self.outcomes[Outcome.PURGED] == len(self.rows):
             return ExitStatus.NO_VERDICT
@@ -117,32 +139,37 @@ class Report:
         return max(statuses)
 
     def page(self, wanted: ResultFilter) -> tuple[list[Row], str | None]:
-        start = bisect_right(self.rows, wanted.cursor or "", key=lambda row: row.position)
+        listed = self.distinct_rows if wanted.grouped else self.rows
+        start = bisect_right(listed, wanted.cursor or "", key=lambda row: row.position)
         rows = [
             row
-            for row in self.rows[start:]
+            for row in listed[start:]
             if wanted.outcome in (None, row.outcome) and wanted.change in (None, row.change)
         ]
         return rows[:PAGE_SIZE], rows[PAGE_SIZE - 1].position if len(rows) > PAGE_SIZE else None
 
 
 def report_on(actor: Actor, run: Run, terms: RunTerms) -> Report:
-    outcomes = _outcomes(actor, run)
+    rows = _rows(actor, run)
     baseline = access_baseline(actor, terms.baseline, before=run) if terms.baseline else None
     if baseline:
-        earlier = _outcomes(actor, baseline)
+        earlier = {row.case_id: row.outcome for row in _rows(actor, baseline)}
         rows = [
-            Row(case_id, now, before, change_of(before, now))
-            for case_id, now in outcomes.items()
-            for before in [earlier.get(case_id)]
+            Row(row.case_id, row.outcome, row.likeness, before, change_of(before, row.outcome))
+            for row in rows
+            for before in [earlier.get(row.case_id)]
         ]
-    else:
-        rows = [Row(*pair) for pair in outcomes.items()]
     rows.sort(key=lambda row: row.position)
     unused = run.unused_lines.order_by("line").values_list("line", "cause")
     return Report(run, baseline, terms.allow_unsure, rows, list(unused))
 
 
-def _outcomes(actor: Actor, run: Run) -> dict[UUID, Outcome]:
-    rows = visible_results(actor).filter(run=run).values_list("case_id", outcome_now())
-    return {case_id: _OUTCOMES[outcome] for case_id, outcome in rows}
+def _rows(actor: Actor, run: Run) -> list[Row]:
+    rows = visible_results(actor).filter(run=run).values_list("case_id", outcome_now(), "likeness")
+    return [Row(case_id, _OUTCOMES[outcome], likeness) for case_id, outcome, likeness in rows]
+
+
+def _in_brief(lines: list[str]) -> str:
+    named, more = lines[:MOST_LINES_NAMED], len(lines) - MOST_LINES_NAMED
+    named += [f"{more:,} more"] if more > 0 else []
+    return f"Lines {get_text_list(named, 'and')}" if len(lines) > 1 else f"Line {lines[0]}"

@@ -8,11 +8,12 @@ from django.utils import timezone
 from evalset.runs.audit import RESULT_SETTLED
 from evalset.runs.judging.verdicts import Outcome
 from evalset.runs.models import Settlement
-from evalset.runs.reading import access_result, access_run
+from evalset.runs.reading import access_result, access_run, visible_results
 from reviewer.accounts.models import Person
 from reviewer.ledger import chain
 from reviewer.refusals import Conflict
 from reviewer.schemas import Input, Text
+from spans import bulk
 
 
 class SettlementIn(Input):
@@ -21,7 +22,8 @@ class SettlementIn(Input):
 
 
 @transaction.atomic
-def settle(*, actor: Person, run_id: UUID, case_id: UUID, given: SettlementIn) -> Settlement:
+def settle(*, actor: Person, run_id: UUID, case_id: UUID, given: SettlementIn) -> None:
+    """Also the run's duplicates of the case that were given the same answer."""
     shown = access_result(actor, access_run(actor, run_id), case_id)
     if not shown.can_be_settled:
         raise Conflict(
@@ -30,14 +32,12 @@ def settle(*, actor: Person, run_id: UUID, case_id: UUID, given: SettlementIn) -
     outcome, note = Outcome.PASSED if given.passed else Outcome.FAILED, given.note.strip()
     last = shown.settlement
     if last and (last.person, last.outcome, last.note) == (actor, outcome, note):
-        return last
-    settlement = Settlement.objects.create(
-        result=shown.result,
-        fingerprint=shown.result.fingerprint,
-        person=actor,
-        at=timezone.now(),
-        outcome=outcome.value,
-        note=note,
-    )
-    chain.record(actor, RESULT_SETTLED, {settlement.id: [settlement]})
-    return settlement
+        return
+    alike = visible_results(actor).filter(run=run_id, likeness=shown.result.likeness)
+    same = {"person": actor, "at": timezone.now(), "outcome": outcome.value, "note": note}
+    settlements = [
+        Settlement(result_id=pk, fingerprint=fingerprint, **same)
+        for pk, fingerprint in alike.exclude(fingerprint="").values_list("pk", "fingerprint")
+    ]
+    bulk.insert(settlements)
+    chain.record(actor, RESULT_SETTLED, {each.id: [each] for each in settlements})

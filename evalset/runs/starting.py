@@ -1,19 +1,19 @@
 """Starting a run, from answers that are given or by having Ask answer."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Annotated
-from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 from pydantic import StringConstraints
 
 from evalset.runs.audit import RUN_JUDGED, RUN_STARTED
-from evalset.runs.judging.verdicts import Why
 from evalset.runs.marking import mark
 from evalset.runs.models import Result, Run, UnusedLine
 from evalset.runs.questions import load_trials, match
+from evalset.runs.storing import in_batches, without_answers
+from evalset.runs.waiting import judge_later
 from evalset.snapshots.reading import BATCH, access_snapshot, visible_frozen
 from reviewer.accounts.actors import Actor, managed_assistants
 from reviewer.accounts.models import Person
@@ -22,7 +22,7 @@ from reviewer.ledger import chain
 from reviewer.refusals import Invalid, NotFound
 from reviewer.schemas import Input, Name
 from spans import bulk
-from spans.facts import new_id
+from spans.facts import Fact
 
 MOST_UNUSED_LINES = 10_000
 
@@ -39,7 +39,9 @@ def run_answers(
     given: RunIn,
     lines: Iterable[tuple[int, AnswerIn | Invalid]],
     progress: Callable[[int, int], object] = lambda done, total: None,
+    most_at_once: int | None = None,
 ) -> Run:
+    """If more cases than `most_at_once` are answered, a job judges them."""
     run = draft_run(actor, given, is_asked=False)
     trials = load_trials(visible_frozen(actor, run.snapshot))
     # A case takes one line at most, so there is no need to read on to know of too many.
@@ -51,19 +53,27 @@ def run_answers(
         raise Invalid(f"Nothing answers a case of the snapshot, so no run was made.{first}")
 
     answered.sort(key=lambda trial: trial.line or 0)
+    facts: list[Fact] = [run]
+    facts += (
+        UnusedLine(run_id=run.id, line=line, cause=cause.replace("\0", "")[:500])
+        for line, cause in unused.items()
+    )
+    if most_at_once is not None and len(answered) > most_at_once:
+        with transaction.atomic():
+            bulk.insert(facts)
+            judge_later(run, answered)
+            chain.record(actor, RUN_STARTED, {run.id: facts})
+        return run
+
     results: list[Result] = []
     for start in range(0, len(answered), BATCH):
         results += mark(run, answered[start : start + BATCH])
         progress(len(results), len(answered))
     results += without_answers(run, but={result.case_id for result in results})
-    unused_lines = [
-        UnusedLine(run_id=run.id, line=line, cause=cause.replace("\0", "")[:500])
-        for line, cause in unused.items()
-    ]
     with transaction.atomic():
         batches = in_batches(results)
-        bulk.insert([run, *unused_lines, *results])
-        chain.record_all(actor, {RUN_STARTED: {run.id: [run, *unused_lines]}, RUN_JUDGED: batches})
+        bulk.insert([*facts, *results])
+        chain.record_all(actor, {RUN_STARTED: {run.id: facts}, RUN_JUDGED: batches})
     return run
 
 
@@ -88,22 +98,3 @@ def draft_run(actor: Actor, given: RunIn, *, is_asked: bool) -> Run:
         at=timezone.now(),
         is_asked=is_asked,
     )
-
-
-def without_answers(run: Run, *, but: set[UUID]) -> list[Result]:
-    """Also for the cases that its author may not see: to those who may, it must not look whole."""
-    why = Why.MISSING
-    return [
-        Result(run_id=run.id, frozen_id=pk, case_id=case, judged=why.outcome.value, why=why.value)
-        for pk, case in run.snapshot.cases.values_list("pk", "case_id")
-        if case not in but
-    ]
-
-
-def in_batches(results: Sequence[Result]) -> dict[UUID, Sequence[Result]]:
-    """Numbers them for the ledger, which has an event for each batch."""
-    batches = {new_id(): results[at : at + BATCH] for at in range(0, len(results), BATCH)}
-    for batch_id, batch in batches.items():
-        for result in batch:
-            result.batch_id = batch_id
-    return batches

@@ -30,6 +30,7 @@ from evalset.runs.reading import (
 from evalset.runs.reports import ExitStatus, ResultFilter, RunTerms, report_on
 from evalset.runs.settling import SettlementIn, settle
 from evalset.runs.starting import RunIn, run_answers
+from evalset.runs.waiting import BATCH
 from evalset.snapshots.reading import extent_of
 from reviewer.accounts.actors import SignedInRequest, managed_assistants
 from reviewer.paging import PAGE_SIZE
@@ -66,20 +67,20 @@ def _start(request: SignedInRequest) -> Run:
     if (upload := request.FILES.get("file")) is None:
         raise Invalid("Choose the file that holds the new answers.")
     lines = read_upload(request.user, upload, None)
-    return run_answers(actor=request.user, given=given, lines=lines)
+    return run_answers(actor=request.user, given=given, lines=lines, most_at_once=BATCH)
 
 
 def run(request: SignedInRequest, run_id: UUID) -> HttpResponse:
     found, wanted = access_run(request.user, run_id), parse_query(ResultFilter, request.GET)
-    if request.htmx and (not hasattr(found, "asking") or found.asking.error):
+    if request.htmx and (not hasattr(found, "unfinished") or found.unfinished.error):
         return HttpResponseClientRefresh()  # The page that shows progress has no more to show.
-    if hasattr(found, "asking"):
+    if hasattr(found, "unfinished"):
         context = {"run": found, "progress": progress_of(request.user, found)}
-        return render(request, "runs/asking.html", context)
+        return render(request, "runs/unfinished.html", context)
     report = report_on(request.user, found, wanted)
-    rows, next_cursor = report.page(wanted)
+    rows, next_cursor = report.page(wanted.model_copy(update={"grouped": True}))
     shown = show(request.user, found, [row.case_id for row in rows])
-    others = visible_runs(request.user).filter(asking=None).exclude(pk=run_id).order_by("-pk")
+    others = visible_runs(request.user).filter(unfinished=None).exclude(pk=run_id).order_by("-pk")
     baselines = dict.fromkeys([*filter(None, [report.baseline]), *others[:PAGE_SIZE]])
     return render(
         request,

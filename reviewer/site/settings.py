@@ -193,6 +193,7 @@ UNHURRIED_JOBS = [
     "reviewer.retention.documents.finish_document",
     "evalset.catalogue.updating.catch_up",
     "evalset.runs.asking.ask_questions",
+    "evalset.runs.waiting.judge_answers",
 ]
 LLM, LLM_URL = environment.text("CLAIMDESK_LLM"), environment.text("CLAIMDESK_LLM_URL")
 LLM_KEY, LLM_TIMEOUT = environment.text("CLAIMDESK_LLM_KEY"), environment.llm_timeout()

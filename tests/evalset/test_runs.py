@@ -1,6 +1,7 @@
 """Giving a snapshot new answers, by the API, the pages and the command."""
 
 import json
+import re
 from io import StringIO
 from xml.etree import ElementTree
 
@@ -11,8 +12,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from evalset.cases import CaseFilter
-from evalset.runs import asking
-from evalset.runs.models import Result, Run, Settlement
+from evalset.runs import asking, waiting
+from evalset.runs.files import MOST_LINES
+from evalset.runs.models import Result, Run, Settlement, WaitingAnswer
 from evalset.snapshots.freezing import freeze
 from evalset.snapshots.models import FrozenCase
 from reviewer.accounts.actors import OPERATOR
@@ -281,6 +283,60 @@ def test_ask_answers_in_a_job_that_goes_on_after_a_failure(cases, lead, monkeypa
     verify()
 
 
+def test_a_long_upload_is_judged_by_a_job_that_shows_its_progress(cases, lead, monkeypatch):
+    for module in ("waiting", "views"):
+        monkeypatch.setattr(f"evalset.runs.{module}.BATCH", 1)
+    prose = {"question": FLY, "text": f"{FARE} [1]", "sources": [{"id": "1", "text": FARE_RULE}]}
+    lines = [BAD_DUE | {"case_id": cases[1]}, prose, 3]
+    file = SimpleUploadedFile("a.jsonl", jsonl(*lines).encode())
+    path = lead.pages.post("/runs/", {"snapshot": "v1", "file": file})["Location"]
+    run, mark, pages = {"id": path.split("/")[2]}, waiting.mark, []
+    expect(409, lead.post(f"{path}stop"))
+
+    def watched(*batch):
+        pages.append(lead.pages.get(path).text)
+        if len(pages) == 2:
+            raise MemoryError
+        return mark(*batch)
+
+    monkeypatch.setattr(waiting, "mark", watched)
+    with pytest.raises(MemoryError):
+        waiting.judge_answers(run["id"])
+    outbox.run_due()
+    waiting.judge_answers(run["id"])
+    assert [re.search(r"(\d) of 2 cases", page)[1] for page in pages] == ["0", "1", "1"]
+    assert results(lead, run) == results(lead, start(lead, *lines))
+    assert (status(lead, run), WaitingAnswer.objects.count()) == (1, 0)
+
+    body = {"snapshot": "v1", "answers": [GOOD_FLY], "background": True}
+    run = expect(202, lead.post("/runs", body))
+    assert run["status"] == "running"
+    outbox.run_due()
+    assert outcomes(lead, run) == {cases[0]: "passed", cases[1]: "unanswered"}
+    verify()
+
+
+def test_duplicates_are_listed_and_settled_as_one(cases, helpdesk, lead):
+    wrong = "Submit receipts in 60 days.", RECEIPT_RULE
+    reject(helpdesk, lead, DUE.upper(), *wrong, RECEIPT_RULE)
+    other = reject(helpdesk, lead, DUE, *wrong, "Receipts are due in a month.")
+    snapshot("v2")
+    run = start(lead, BAD_FLY, *[VAGUE_DUE] * 9, snapshot="v2")
+    assert [each["count"] for each in results(lead, run, grouped=True)] == [1, 2, 1]
+    page = lead.pages.get(f"/runs/{run['id']}/").text
+    for words in ("2 times", "1 repeated the mistake", "Lines 3, 4, 5, 6, 7 and 3 more"):
+        assert page.count(words) == 1, words
+    expect(201, settle(lead, run, cases[1]))
+    assert [each["case_id"] for each in results(lead, run, outcome="cannot_tell")] == [other]
+    verify()
+
+
+@pytest.mark.parametrize(("name", "line"), [("a.jsonl", b"\n"), ("a.csv", b"\r")])
+def test_a_flood_of_blank_lines_is_refused_unread(lead, name, line):
+    form = {"snapshot": "v1", "file": SimpleUploadedFile(name, line * (MOST_LINES + 1))}
+    assert "2,000,000 lines" in expect(413, lead.api.post("/api/v1/runs/upload", form))["detail"]
+
+
 def test_prose_vendors_and_sheets_can_be_uploaded(cases, lead):
     sources = [{"id": "1", "text": RECEIPT_RULE}]
     vendor = {"answer": RECEIPT_RULE, "context": [{"page_content": RECEIPT_RULE}]}
@@ -339,10 +395,11 @@ def test_the_command_has_a_status_for_each_end(cases, tmp_path, capsys):
     assert evaluate([GOOD_FLY, GOOD_DUE]) == 0
     assert ElementTree.parse(xml).getroot().get("tests") == "2"
     assert evaluate([GOOD_FLY, BAD_DUE], "--label=main") == 1
-    assert f"line 2: {DUE} [{cases[1]}]: Mistake repeated." in out.getvalue()
+    assert f"Line 2: {DUE} [{cases[1]}]: Mistake repeated." in out.getvalue()
+    assert "1 repeated the mistake, 1 passed" in out.getvalue()
     assert evaluate([GOOD_FLY, BAD_DUE], "--baseline=main") == 0
     assert evaluate([GOOD_FLY, "{", GOOD_DUE]) == 1
-    assert "line 2: Not JSON" in out.getvalue()
+    assert "Line 2: Not JSON" in out.getvalue()
     assert evaluate([GOOD_FLY, VAGUE_DUE]) == 3
     assert evaluate([GOOD_FLY, VAGUE_DUE], "--allow-unsure") == 0
     call_command("eval", "v1", "--ask", "--allow-unsure", stdout=out)

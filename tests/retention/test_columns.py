@@ -32,7 +32,7 @@ KEPT = {
     "telemetry.Observation": "kind label outcome reason",
     "telemetry.Total": "kind label outcome reason",
     "telemetry.Bookmark": "rules",
-    "evalset.Asking": "error",
+    "evalset.Unfinished": "error",
     "evalset.UnusedLine": "cause",
     "jobs.Job": "name arguments error",
     "jobs.Routine": "name",

@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from tqdm import tqdm
 
@@ -73,8 +74,8 @@ class Command(BaseCommand):
         if terms.baseline:
             access_baseline(OPERATOR, terms.baseline)  # Before the work is done.
         run = access_run(OPERATOR, _start(parse_query(RunIn, options), **options).id)
-        if hasattr(run, "asking"):
-            raise Conflict(f"Run {run.id} did not finish. {run.asking.error}")
+        if hasattr(run, "unfinished"):
+            raise Conflict(f"Run {run.id} did not finish. {run.unfinished.error}")
         report = report_on(OPERATOR, run, terms)
         self._describe(report)
         if junit:
@@ -83,16 +84,21 @@ class Command(BaseCommand):
         return report.exit_status
 
     def _describe(self, report: Report) -> None:
-        failing = [row for row in report.rows if row.status(allow_unsure=report.allow_unsure)]
+        failing = [x for x in report.distinct_rows if x.status(allow_unsure=report.allow_unsure)]
         shown = show(OPERATOR, report.run, [row.case_id for row in failing[:MOST_LISTED]])
-        lines = [f"line {line}: {cause}" for line, cause in report.unused_lines]
+        lines = [f"{which}: {cause}" for which, cause in report.unused_by_cause[:MOST_LISTED]]
+        if (unlisted := len(report.unused_by_cause) - MOST_LISTED) > 0:
+            lines.append(f"And {unlisted:,} more reasons why a line was not used.")
         for row, each in zip(failing, shown, strict=False):
-            place = f"line {each.result.line}: " if each.result.line else ""
-            lines.append(f"{place}{title(each)}: {message(row, each)}")
-        if len(failing) > MOST_LISTED:
-            lines.append(f"And {len(failing) - MOST_LISTED:,} more cases.")
-        for counts in (report.outcomes, report.changes):
-            lines.append(", ".join(f"{n:,} {x.label.lower()}" for x, n in counts.items() if n))
+            place = f"Line {each.result.line}: " if each.result.line else ""
+            times = f" ({row.times:,} times)" if row.times > 1 else ""
+            lines.append(f"{place}{title(each)}{times}: {message(row, each)}")
+        if unlisted := sum(row.times for row in failing[MOST_LISTED:]):
+            lines.append(f"And {unlisted:,} more case{pluralize(unlisted)}.")
+        lines.append(
+            ", ".join(f"{n:,} {x.after_a_number}" for x, n in report.outcomes.items() if n)
+        )
+        lines.append(", ".join(f"{n:,} {x.label.lower()}" for x, n in report.changes.items() if n))
         path = reverse("runs:run", args=[report.run.id])
         lines.append(f"Run {report.run.id}: {settings.PUBLIC_URL}{path}")
         for line in filter(None, lines):  # A question could hold a terminal's escape codes.

@@ -18,6 +18,18 @@ class Outcome(TextChoices):
     PASSED = "passed", "Passed"
     PURGED = "purged", "Purged"
 
+    @property
+    def after_a_number(self) -> str:
+        """As in "9 repeated the mistake"."""
+        return _AFTER_A_NUMBER.get(self) or str(self.label).lower()
+
+
+_AFTER_A_NUMBER = {
+    Outcome.REPEATED: "repeated the mistake",
+    Outcome.UNANSWERED: "had no answer",
+    Outcome.UNSURE: "to settle",
+}
+
 
 class Why(TextChoices):
     """None quotes anything, so whoever sees a case may be told."""

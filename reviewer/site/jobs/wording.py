@@ -14,6 +14,7 @@ TITLES = {
     "follow_document": "Follow a revision to the answers that cite it",
     "follow_if_unread": "Hold answers whose new source is still unread",
     "index_version": "Read a document",
+    "judge_answers": "Judge an evaluation run's answers",
     "keep_up": "Bring the figures in Insights up to date",
     "match_for_assistant": "Match an assistant's passages to the library",
     "match_sources": "Match sent passages to the library",
