@@ -1,5 +1,6 @@
 """The API's root: tokens in, RFC 9457 problems out."""
 
+from codecs import BOM_UTF8
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
@@ -8,7 +9,6 @@ import orjson
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
 from ninja.security import HttpBearer
@@ -19,8 +19,10 @@ from reviewer.accounts.models import Assistant, Person
 from reviewer.refusals import Refusal
 from reviewer.schemas import describe
 from reviewer.site.bodies import too_large
+from reviewer.site.openapi import PROBLEM, DescribedAPI
 
 API_ROOT = "/api/"
+NOT_AN_OBJECT = ("missing", "model_type", "model_attributes_type", "dict_type")
 
 
 class TokenAuth(HttpBearer):
@@ -33,7 +35,7 @@ class TokenAuth(HttpBearer):
 class StrictParser(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
         # Unlike `json`, it refuses NaN, lone surrogates and endless nesting.
-        return orjson.loads(request.body)
+        return orjson.loads(request.body.removeprefix(BOM_UTF8))
 
 
 def problem(status: int, detail: str, **members: object) -> HttpResponse:
@@ -41,11 +43,11 @@ def problem(status: int, detail: str, **members: object) -> HttpResponse:
     return JsonResponse(
         {**body, "detail": detail, **members},
         status=status,
-        content_type="application/problem+json",
+        content_type=PROBLEM,
     )
 
 
-api = NinjaAPI(
+api = DescribedAPI(
     title="Claimdesk",
     version=version("claimdesk"),
     urls_namespace="api",
@@ -71,6 +73,8 @@ def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
     errors = [
         each | {"loc": each["loc"][2 if each["loc"][0] == "body" else 1 :]} for each in error.errors
     ]
+    if any(not x["loc"] and x["type"] in NOT_AN_OBJECT for x in errors):
+        return problem(422, "The body must be an object, in JSON.")
     return problem(422, describe(errors))
 
 

@@ -47,7 +47,6 @@ DJANGOS_OPTIONS = {
     "--traceback",
     "--no-color",
     "--force-color",
-    "--skip-checks",
 }
 NOT_FOR_THE_DEMO = (
     "DATABASE_URL",
@@ -96,6 +95,7 @@ def _run(name: str, arguments: Sequence[str]) -> None:
     """Django's `run_from_argv` would report a failure itself, in another form."""
     command = _command(name)
     command.suppressed_base_arguments = DJANGOS_OPTIONS
+    command.requires_system_checks = []  # They load every page. The tests run them.
     try:
         options = command.create_parser("claimdesk", name).parse_args(arguments)
     except CommandError as misuse:
@@ -104,8 +104,7 @@ def _run(name: str, arguments: Sequence[str]) -> None:
     if name != "backup":  # It may be the one taken before an upgrade.
         prepare_database()
     try:
-        # The checks load every page. The tests run them.
-        command.execute(**vars(options) | {"skip_checks": True})
+        command.execute(**vars(options))
     finally:
         connections.close_all()
 

@@ -47,6 +47,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith(API_ROOT):
+        return problem(404, f"There is no such address. {API_ROOT}v1/openapi.json lists them all.")
     return refuse(request, NotFound("address"))
 
 

@@ -9,6 +9,7 @@ from tests.workspace import claim
 
 pytestmark = pytest.mark.django_db
 
+JSON = "application/json"
 ANY_ID = "00000000-0000-7000-8000-000000000000"
 
 
@@ -21,7 +22,7 @@ def detail(status, response):
     return body["detail"]
 
 
-def post_raw(caller, body, content_type="application/json", path="/api/v1/answers"):
+def post_raw(caller, body, content_type=JSON, path="/api/v1/answers"):
     return caller.api.generic("POST", path, body, content_type)
 
 
@@ -48,7 +49,20 @@ def test_no_api_route_answers_without_a_valid_token(lead):
 
 def test_health_and_the_api_description_need_no_token(client):
     assert client.get("/healthz").status_code == 200
-    assert "/api/v1/search" in client.get("/api/v1/openapi.json").json()["paths"]
+    described = client.get("/api/v1/openapi.json").json()
+    names = [x["operationId"] for path in described["paths"].values() for x in path.values()]
+    assert len(names) == len(set(names))
+    submit, schemas = described["paths"]["/api/v1/answers"]["post"], described["components"]
+    assert submit["operationId"] == "submit_answer"
+    assert "application/problem+json" in submit["responses"]["4XX"]["content"]
+    blocked = schemas["schemas"]["Problem"]["properties"]["answer"]
+    assert blocked["$ref"] == submit["responses"]["201"]["content"][JSON]["schema"]["$ref"]
+
+
+def test_a_body_is_an_object_with_or_without_a_byte_order_mark(helpdesk):
+    for body in (b"", b"[]", b"3"):
+        assert "body must be an object" in detail(422, post_raw(helpdesk, body))
+    assert post_raw(helpdesk, b'\xef\xbb\xbf{"question": "?", "claims": []}').status_code == 201
 
 
 @pytest.mark.parametrize("path", ["/api/v1/nothing", "/api/v1/", "/api/v2/search"])
