@@ -51,6 +51,7 @@ class Migration(migrations.Migration):
                 ("label", models.CharField(blank=True, max_length=100)),
                 ("at", models.DateTimeField()),
                 ("is_asked", models.BooleanField(help_text="Ask gave the answers.")),
+                ("allow_unsure", models.BooleanField()),
                 (
                     "assistant",
                     models.ForeignKey(
@@ -58,6 +59,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="accounts.assistant",
+                    ),
+                ),
+                (
+                    "baseline",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="evalset.run",
                     ),
                 ),
                 (

@@ -83,7 +83,7 @@ def get_runs(request: TokenRequest, wanted: Query[RunFilter]) -> EvalRunsOut:
 
 @router.get("/runs/{uuid:run_id}", response=RunReportOut)
 def get_run(request: TokenRequest, run_id: UUID, terms: Query[RunTerms]) -> RunReportOut:
-    """Its verdict as it stands. `baseline` is a run's id, or the label of an earlier one."""
+    """Its verdict as it stands, on its own terms or on those given here."""
     refuse_unknown(request.GET, RunTerms.model_fields)
     return _report(request.auth, run_id, terms)
 

@@ -1,4 +1,6 @@
+from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from evalset.runs.judging.verdicts import Outcome, Why
 from evalset.snapshots.models import FrozenCase, Snapshot
@@ -17,10 +19,19 @@ class Run(Fact):
     person = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
     at = models.DateTimeField()
     is_asked = models.BooleanField(help_text="Ask gave the answers.")
+    # Its own terms, on which it is judged unless a reader gives others.
+    baseline = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    allow_unsure = models.BooleanField()
 
     @property
     def name(self) -> str:
         return self.label or f"Run {self.id.hex[-6:]}"
+
+    @property
+    def url(self) -> str:
+        return settings.PUBLIC_URL + reverse("runs:run", args=[self.id])
 
 
 class Unfinished(models.Model):

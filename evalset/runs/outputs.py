@@ -17,6 +17,7 @@ from evalset.snapshots.reading import Extent
 
 class EvalRunOut(BaseModel):
     id: UUID
+    url: str
     label: str
     snapshot: str
     assistant: str
@@ -85,6 +86,7 @@ def run_out(run: Run) -> EvalRunOut:
     unfinished = getattr(run, "unfinished", None)
     return EvalRunOut(
         id=run.id,
+        url=run.url,
         label=run.label,
         snapshot=run.snapshot.name,
         assistant=run.assistant.name,

@@ -1,7 +1,6 @@
 """Runs and their results, as far as an actor's groups allow."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -72,17 +71,6 @@ def access_run(actor: Actor, run_id: UUID) -> Run:
     if run := visible_runs(actor).filter(pk=run_id).first():
         return run
     raise NotFound("run")
-
-
-def access_baseline(actor: Actor, name: str, *, before: Run | None = None) -> Run:
-    """By its id, or the latest finished run with this label."""
-    runs = visible_runs(actor).filter(unfinished=None)
-    named = runs.filter(label=name, pk__lt=before.pk) if before else runs.filter(label=name)
-    with suppress(ValueError):
-        named = runs.filter(pk=UUID(name))
-    if run := named.order_by("pk").last():
-        return run
-    raise NotFound("finished run to compare with")
 
 
 def visible_results(actor: Actor) -> QuerySet[Result]:

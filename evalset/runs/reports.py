@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -13,9 +14,10 @@ from django.utils.text import get_text_list
 
 from evalset.runs.judging.verdicts import Outcome
 from evalset.runs.models import Run
-from evalset.runs.reading import access_baseline, outcome_now, visible_results
+from evalset.runs.reading import outcome_now, visible_results, visible_runs
 from reviewer.accounts.actors import Actor
 from reviewer.paging import PAGE_SIZE
+from reviewer.refusals import NotFound
 from reviewer.schemas import Input, Name
 
 MOST_LINES_NAMED = 5
@@ -36,8 +38,10 @@ class Change(TextChoices):
 
 
 class RunTerms(Input):
+    """Where one is not given, it is that with which the run was started."""
+
     baseline: Name | None = None
-    allow_unsure: bool = False
+    allow_unsure: bool | None = None
 
 
 class ResultFilter(RunTerms):
@@ -151,7 +155,7 @@ class Report:
 
 def report_on(actor: Actor, run: Run, terms: RunTerms) -> Report:
     rows = _rows(actor, run)
-    baseline = access_baseline(actor, terms.baseline, before=run) if terms.baseline else None
+    baseline = baseline_of(actor, run, terms.baseline)
     if baseline:
         earlier = {row.case_id: row.outcome for row in _rows(actor, baseline)}
         rows = [
@@ -161,7 +165,23 @@ def report_on(actor: Actor, run: Run, terms: RunTerms) -> Report:
         ]
     rows.sort(key=lambda row: row.position)
     unused = run.unused_lines.order_by("line").values_list("line", "cause")
-    return Report(run, baseline, terms.allow_unsure, rows, list(unused))
+    allow_unsure = run.allow_unsure if terms.allow_unsure is None else terms.allow_unsure
+    return Report(run, baseline, allow_unsure, rows, list(unused))
+
+
+def baseline_of(actor: Actor, run: Run, name: str | None) -> Run | None:
+    """The run with this id or label or, with none given, the run's own baseline."""
+    finished = visible_runs(actor).filter(unfinished=None)
+    if not name:
+        return finished.filter(pk=run.baseline_id).first() if run.baseline_id else None
+    with suppress(ValueError):
+        if found := finished.filter(pk=UUID(name)).first():
+            return found
+    for earlier in finished.filter(label=name, pk__lt=run.pk).order_by("-pk"):
+        # Or a build that failed would pass when it is run again, excused by its own failure.
+        if not earlier.baseline_id or not report_on(actor, earlier, RunTerms()).exit_status:
+            return earlier
+    raise NotFound("baseline (a first run with a label, and no baseline, makes one)")
 
 
 def _rows(actor: Actor, run: Run) -> list[Row]:

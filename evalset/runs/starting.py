@@ -12,6 +12,7 @@ from evalset.runs.audit import RUN_JUDGED, RUN_STARTED
 from evalset.runs.marking import mark
 from evalset.runs.models import Result, Run, UnusedLine
 from evalset.runs.questions import load_trials, match
+from evalset.runs.reports import baseline_of
 from evalset.runs.storing import in_batches, without_answers
 from evalset.runs.waiting import judge_later
 from evalset.snapshots.reading import BATCH, access_snapshot, visible_frozen
@@ -31,6 +32,8 @@ class RunIn(Input):
     snapshot: Name
     assistant: Name | None = None
     label: Annotated[Name, StringConstraints(max_length=100)] = ""
+    baseline: Name | None = None
+    allow_unsure: bool = False
 
 
 def run_answers(
@@ -49,8 +52,8 @@ def run_answers(
     if len(unused) > MOST_UNUSED_LINES:
         raise Invalid(f"More than {MOST_UNUSED_LINES:,} lines answer no case of the snapshot.")
     if not answered:
-        first = next((f" Line {line}: {cause}" for line, cause in unused.items()), "")
-        raise Invalid(f"Nothing answers a case of the snapshot, so no run was made.{first}")
+        first = next((f"Line {at}: {cause}" for at, cause in unused.items()), "No answer was sent.")
+        raise Invalid(f"Nothing answers a case of the snapshot, so no run was made. {first}")
 
     answered.sort(key=lambda trial: trial.line or 0)
     facts: list[Fact] = [run]
@@ -89,7 +92,7 @@ def draft_run(actor: Actor, given: RunIn, *, is_asked: bool) -> Run:
         assistants = assistants.filter(pk__in=own)
     if (assistant := assistants.first()) is None:
         raise NotFound("assistant")
-    return Run(
+    run = Run(
         snapshot=snapshot,
         label=given.label.strip(),
         assistant=assistant,
@@ -97,4 +100,7 @@ def draft_run(actor: Actor, given: RunIn, *, is_asked: bool) -> Run:
         person=actor if isinstance(actor, Person) else None,
         at=timezone.now(),
         is_asked=is_asked,
+        allow_unsure=given.allow_unsure,
     )
+    run.baseline = baseline_of(actor, run, given.baseline)
+    return run

@@ -21,13 +21,12 @@ from evalset.runs.listing import (
 )
 from evalset.runs.models import Run
 from evalset.runs.reading import (
-    access_baseline,
     access_result,
     access_run,
     show,
     visible_runs,
 )
-from evalset.runs.reports import ExitStatus, ResultFilter, RunTerms, report_on
+from evalset.runs.reports import ExitStatus, ResultFilter, RunTerms, baseline_of, report_on
 from evalset.runs.settling import SettlementIn, settle
 from evalset.runs.starting import RunIn, run_answers
 from evalset.runs.waiting import BATCH
@@ -139,8 +138,7 @@ def result(request: SignedInRequest, run_id: UUID, case_id: UUID) -> HttpRespons
         else:
             return _after_settling(request, found, case_id, shown.outcome)
     context = {"run": found, "shown": shown, "case": shown.case, "refusal": refusal}
-    if name := request.GET.get("baseline"):
-        baseline = access_baseline(request.user, name, before=found)
+    if baseline := baseline_of(request.user, found, request.GET.get("baseline")):
         context |= {
             "baseline": baseline,
             "was": next(show(request.user, baseline, [case_id]), None),

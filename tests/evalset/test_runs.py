@@ -2,7 +2,7 @@
 
 import json
 import re
-from io import StringIO
+from io import BytesIO, StringIO, TextIOWrapper
 from xml.etree import ElementTree
 
 import pytest
@@ -190,6 +190,20 @@ def test_a_baseline_excuses_only_what_was_no_better_in_it(cases, lead):
     page = lead.pages.get(f"/runs/{swapped['id']}/{cases[0]}/?baseline={base['id']}").text
     assert FARE in page
     assert "Answer in" in page
+
+
+def test_a_run_keeps_its_terms_and_a_failed_one_never_becomes_the_baseline(cases, lead):
+    body = {"snapshot": "v1", "answers": [GOOD_FLY], "baseline": "main"}
+    assert "first run with a label" in expect(404, lead.post("/runs", body))["detail"]
+    first, terms = start(lead, GOOD_FLY, BAD_DUE, label="main"), {"baseline": "main"}
+    for _ in range(2):
+        run = start(lead, BAD_FLY, BAD_DUE, label="main", **terms)
+        assert (run["baseline"], run["exit_status"], status(lead, run)) == (first["id"], 1, 1)
+    better = start(lead, GOOD_FLY, GOOD_DUE, label="main", **terms)
+    run = start(lead, GOOD_FLY, VAGUE_DUE, allow_unsure=True, **terms)
+    assert (run["baseline"], status(lead, run)) == (better["id"], 0)
+    assert status(lead, run, allow_unsure=False) == 3
+    assert "Answer in" in lead.pages.get(f"{run['url']}{cases[1]}/").text
 
 
 def test_the_xml_is_valid_with_any_text(helpdesk, lead):
@@ -381,7 +395,7 @@ def test_pages_are_paged_at_a_constant_cost(cases, helpdesk, lead, monkeypatch):
     assert len(results(lead, large, outcome="passed")) == 1
 
 
-def test_the_command_has_a_status_for_each_end(cases, tmp_path, capsys):
+def test_the_command_has_a_status_for_each_end(cases, tmp_path, capsys, monkeypatch):
     file, xml, out = tmp_path / "new.jsonl", tmp_path / "reports" / "junit.xml", StringIO()
 
     def evaluate(lines, *options):
@@ -402,10 +416,12 @@ def test_the_command_has_a_status_for_each_end(cases, tmp_path, capsys):
     assert "Line 2: Not JSON" in out.getvalue()
     assert evaluate([GOOD_FLY, VAGUE_DUE]) == 3
     assert evaluate([GOOD_FLY, VAGUE_DUE], "--allow-unsure") == 0
+    monkeypatch.setattr("sys.stdin", TextIOWrapper(BytesIO(jsonl(GOOD_FLY, GOOD_DUE).encode())))
+    call_command("eval", "v1", "--label=piped", "-", stdout=out)
     call_command("eval", "v1", "--ask", "--allow-unsure", stdout=out)
     call_command("eval", "v1", "--questions")
     assert [json.loads(x)["question"] for x in capsys.readouterr().out.splitlines()] == [FLY, DUE]
     made = Run.objects.count()
-    for option in ("--baseline=nil", "--format=nil", "--assistant=nil"):
+    for option in ("--baseline=nil", "--format=nil", "--assistant=nil", "--ask"):
         assert evaluate([GOOD_FLY], option) == 2
     assert (evaluate([]), Run.objects.count(), xml.exists()) == (2, made, False)

@@ -1,12 +1,11 @@
 import sys
+from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError
 from django.template.defaultfilters import pluralize
-from django.urls import reverse
 from tqdm import tqdm
 
 from evalset.runs.asking import ask_questions, run_ask
@@ -14,7 +13,7 @@ from evalset.runs.files import read_file
 from evalset.runs.junit import junit_xml, message, title
 from evalset.runs.models import Run
 from evalset.runs.questions import question_lines
-from evalset.runs.reading import access_baseline, access_run, show
+from evalset.runs.reading import access_run, show
 from evalset.runs.reports import ExitStatus, Report, RunTerms, report_on
 from evalset.runs.starting import RunIn, run_answers
 from reviewer.accounts.actors import OPERATOR
@@ -26,7 +25,7 @@ from reviewer.schemas import parse_query
 MOST_LISTED = 50
 
 _CAUSES = {
-    ExitStatus.FAILED: "The run failed.",
+    ExitStatus.FAILED: "The new answers did not pass.",
     ExitStatus.UNSURE: "Nothing failed, but a person must settle some cases.",
     ExitStatus.NO_VERDICT: "The run has no verdict: its cases were purged.",
 }
@@ -38,13 +37,14 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.epilog = "Exits 0 if it passed, 1 if it failed, 2 on misuse, 3 if it cannot tell."
         parser.add_argument("snapshot", metavar="SNAPSHOT")
-        origin = parser.add_mutually_exclusive_group(required=True)
-        origin.add_argument("file", nargs="?", type=Path, metavar="FILE", help="the new answers")
-        origin.add_argument("--ask", action="store_true", help="have Ask answer")
-        origin.add_argument("--questions", action="store_true", help="only print the questions")
+        parser.add_argument("file", nargs="?", metavar="FILE", help="the new answers; - for stdin")
+        # Or FILE could not come after an option.
+        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign,assignment]
+        parser.add_argument("--ask", action="store_true", help="have Ask answer, in place of FILE")
+        parser.add_argument("--questions", action="store_true", help="only print the questions")
         parser.add_argument("--format", help=f"{', '.join(READERS)}; by default, as it looks")
         parser.add_argument("--assistant", metavar="NAME", help="by default, that of the cases")
-        parser.add_argument("--label", help="a name for the run, such as a branch")
+        parser.add_argument("--label", help="a name for the run, by which it can be a baseline")
         parser.add_argument(
             "--baseline", metavar="RUN", help="an id or label: excuse what was no better in it"
         )
@@ -55,6 +55,8 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         try:
+            if sum(bool(options[origin]) for origin in ("file", "ask", "questions")) != 1:
+                raise Invalid("Give one of FILE, --ask and --questions.")
             if options["questions"]:
                 sys.stdout.buffer.writelines(question_lines(OPERATOR, options["snapshot"]))
                 return
@@ -65,18 +67,15 @@ class Command(BaseCommand):
             raise CommandError(_CAUSES[status], returncode=status)
 
     def _evaluate(self, *, junit: Path | None, **options: Any) -> ExitStatus:
-        terms = parse_query(RunTerms, options)
         if junit:
-            if options["file"] and junit.resolve() == options["file"].resolve():
+            if options["file"] and junit.resolve() == Path(options["file"]).resolve():
                 raise Invalid("--junit names the file of answers.")
             junit.parent.mkdir(parents=True, exist_ok=True)
             junit.unlink(missing_ok=True)  # CI must never read an earlier run's.
-        if terms.baseline:
-            access_baseline(OPERATOR, terms.baseline)  # Before the work is done.
         run = access_run(OPERATOR, _start(parse_query(RunIn, options), **options).id)
         if hasattr(run, "unfinished"):
             raise Conflict(f"Run {run.id} did not finish. {run.unfinished.error}")
-        report = report_on(OPERATOR, run, terms)
+        report = report_on(OPERATOR, run, RunTerms())
         self._describe(report)
         if junit:
             with whole_file(junit) as file:
@@ -99,23 +98,29 @@ class Command(BaseCommand):
             ", ".join(f"{n:,} {x.after_a_number}" for x, n in report.outcomes.items() if n)
         )
         lines.append(", ".join(f"{n:,} {x.label.lower()}" for x, n in report.changes.items() if n))
-        path = reverse("runs:run", args=[report.run.id])
-        lines.append(f"Run {report.run.id}: {settings.PUBLIC_URL}{path}")
+        lines.append(f"Run {report.run.id}: {report.run.url}")
         for line in filter(None, lines):  # A question could hold a terminal's escape codes.
             self.stdout.write("".join(x if x.isprintable() else " " for x in line))
 
 
-def _start(given: RunIn, *, file: Path | None, **options: Any) -> Run:
+def _start(given: RunIn, *, file: str | None, **options: Any) -> Run:
     with tqdm(delay=2, leave=False) as bar:
 
         def progress(done: int, total: int) -> None:
             bar.total = total
             bar.update(done - bar.n)
 
-        if file is None:
+        if not file:
             run = run_ask(actor=OPERATOR, given=given, in_background=False)
             ask_questions(str(run.id), progress)
             return run
-        with file.open("rb") as opened:
-            lines = read_file(OPERATOR, opened, file.name, options["format"])
+        with _opened(file) as opened:
+            lines = read_file(OPERATOR, opened, file, options["format"])
             return run_answers(actor=OPERATOR, given=given, lines=lines, progress=progress)
+
+
+def _opened(file: str) -> BufferedReader:
+    """A spreadsheet's reader goes back and forth, which a pipe cannot."""
+    if file == "-":
+        return BufferedReader(BytesIO(sys.stdin.buffer.read()))
+    return Path(file).open("rb")
