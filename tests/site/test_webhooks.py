@@ -167,6 +167,19 @@ def test_verify_finds_a_webhook_that_was_altered(hook, column):
         call_command("verify")
 
 
+def test_the_log_names_each_kind_of_notice(admin, hook):
+    kinds = ("releasable", "held", "rejected", "replaced")
+    announce([Notice(f"answer.{kind}", timezone.now(), 1, {"id": "a1"}) for kind in kinds])
+    page = admin.pages.get(f"{hook['path']}/").text
+    for words in (
+        "May be released",
+        "No longer releasable",
+        "Rejected",
+        "Replaced by a correction",
+    ):
+        assert page.count(words) == 1, words
+
+
 def test_the_log_is_paged_and_costs_the_same_however_long(admin, hook):
     def queries():
         with CaptureQueriesContext(connection) as captured:
