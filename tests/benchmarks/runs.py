@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from evalset.cases import CaseFilter
 from evalset.runs.models import Run
+from evalset.runs.waiting import judge_answers
 from evalset.snapshots.freezing import freeze
 from reviewer.intake.inputs import AnswerIn
 from reviewer.intake.submit import submit_answers
@@ -42,11 +43,14 @@ class Rule(NamedTuple):
 def run(options):
     lead, rules = fill(Writer(seed=1))
     fetching(lead.api, "/api/v1/snapshots")()  # A first request imports every page.
-    form = {"snapshot": "v1", "file": SimpleUploadedFile("answers.jsonl", new_answers(rules))}
+    file = SimpleUploadedFile("answers.jsonl", new_answers(rules))
+    form = {"snapshot": "v1", "file": file, "background": True}
     print(f"{len(rules):,} cases. Seconds (of which this process's CPU):")
     upload = timed(lambda: lead.api.post("/api/v1/runs/upload", form, HTTP_HOST="localhost"))
     made = Run.objects.get()
-    print(f"Upload and verdict {upload}   {Counter(made.results.values_list('judged', flat=True))}")
+    print(f"{'Upload':<18} {upload}")
+    print(f"{'Judging':<18} {timed(lambda: judge_answers(str(made.id)))}")
+    print(dict(Counter(made.results.values_list("judged", flat=True))))
     for name, path in {"Page": "", "Compared": f"?baseline={made.id}", "XML": "junit/"}.items():
         print(f"{name:<18} {timed(fetching(lead.pages, f'/runs/{made.id}/{path}'))}")
 
