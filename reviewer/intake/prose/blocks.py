@@ -1,4 +1,4 @@
-"""The lines of an answer in Markdown or HTML, with their markers lifted out and their places kept."""
+"""The lines of an answer in Markdown or HTML, with markers lifted out and their places kept."""
 
 import re
 from collections.abc import Iterator, Sequence
