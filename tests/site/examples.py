@@ -55,9 +55,10 @@ class Reader(ExitStack):
         super().__init__()
         self.folder, self.printed = installation.folder, ""
         self.ports = {"8000": free_port(), "9000": free_port()}
+        self.servers = {port: self.enter_context(ExitStack()) for port in self.ports}
         python, manage = installation.program
         programs = self.folder / "bin"
-        programs.mkdir(exist_ok=True)
+        programs.mkdir()
         on_its_port = f'case $1 in serve|demo) set -- "$@" --port {self.ports["8000"]};; esac'
         for name, script in [
             ("python", f'exec "{python}" "$@"'),
@@ -96,10 +97,11 @@ class Reader(ExitStack):
         self.env, self.printed = dict(each.split("=", 1) for each in variables), result.stdout
 
     def serve(self, command, port):
-        log = self.log(port)
-        file = self.enter_context(log.open("w"))
+        log, server = self.log(port), self.servers[port]
+        server.close()  # A reader would stop the one that has the port.
+        file = server.enter_context(log.open("w"))
         bash = self.bash(f"exec env {command.rstrip().rstrip('&')}")
-        process = self.enter_context(running(bash.pop("args"), stdout=file, stderr=file, **bash))
+        process = server.enter_context(running(bash.pop("args"), stdout=file, stderr=file, **bash))
         wait_until(lambda: process.poll() is not None or is_listening(self.ports[port]), 120)
         assert process.poll() is None, log.read_text()
         if port == "8000":  # Once Claimdesk answers, it has printed the lines that a reader pastes.

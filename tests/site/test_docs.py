@@ -43,9 +43,8 @@ def test_no_link_is_dead():
 
 def test_the_examples_work_in_order_on_one_installation(tmp_path):
     need(shutil.which("curl") and shutil.which("jq"), "curl or jq is not installed")
-    installation = Installation(tmp_path)
-    for page in PAGES:
-        with Reader(installation) as reader:
+    with Reader(Installation(tmp_path)) as reader:
+        for page in PAGES:
             for block in blocks_in(page.read_text()):
                 print(f"{page.name}, line {block.line}")  # A failure's last line says where.
                 reader.follow(block)
