@@ -8,8 +8,10 @@ const queue = [];
 const active = new Set();
 
 export const isSending = () => active.size > 0;
+export const isLitter = (name) => new RegExp(form.dataset.litter, "i").test(name);
 
 export function add(file, folder = "") {
+  if (isLitter(file.name)) return;
   const row = document.querySelector("#sending-row").content.firstElementChild.cloneNode(true);
   const item = { file, folder, row, part: (name) => row.querySelector(`[data-${name}]`) };
   item.part("name").textContent = file.name;
@@ -33,6 +35,8 @@ function faultOf({ name, size }) {
   const suffix = name.toLowerCase().match(/\.[^.]*$/)?.[0];
   const most = Number(form.dataset.mostBytes);
   if (suffix === ".doc") return form.dataset.oldFormat;
+  if (suffix === ".zip") return "Unpack it, then add the folder.";
+  if ([".xlsx", ".xls", ".csv"].includes(suffix)) return "A spreadsheet of answers goes in under Answers, then Import. One that is a source must be saved as a PDF.";
   if (!suffixes.includes(suffix)) return `This type of file cannot be read. Use one of ${suffixes.join(", ")}.`;
   if (size > most) return `The file is larger than the limit of ${most / 2 ** 20} MB.`;
   return size ? "" : "The file is empty.";

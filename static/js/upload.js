@@ -1,6 +1,6 @@
 // The page for adding documents: taking files in, and keeping their previews up to date.
 
-import { add, causeOf, isSending } from "./upload-sending.js";
+import { add, causeOf, isLitter, isSending } from "./upload-sending.js";
 
 const REFRESH_MS = 600;
 
@@ -11,9 +11,13 @@ const [zone, chooser, staged] = [one("#drop"), one("#files"), one("#staged")];
 // Taking files in
 
 one("#choose").addEventListener("click", () => chooser.click());
-chooser.addEventListener("change", () => {
-  for (const file of chooser.files) add(file);
-  chooser.value = "";
+one("#choose-folder").addEventListener("click", () => one("#folder").click());
+zone.addEventListener("change", ({ target }) => {
+  for (const file of target.files) {
+    const folders = file.webkitRelativePath.split("/").slice(0, -1);
+    if (!folders.slice(1).some(isLitter)) add(file, folders.at(-1));
+  }
+  target.value = "";
 });
 
 // The whole page takes a drop: a near miss would otherwise open the file in place of it.
@@ -38,7 +42,7 @@ addEventListener("drop", (event) => {
 function addFolder(folder, reader = folder.createReader()) {
   const failed = () => complain(`Not everything in ${folder.name} could be opened.`);
   reader.readEntries((entries) => {
-    for (const entry of entries.filter(({ name }) => !name.startsWith("."))) {
+    for (const entry of entries.filter(({ name }) => !isLitter(name))) {
       if (entry.isDirectory) addFolder(entry);
       else entry.file((file) => add(file, folder.name), failed);
     }

@@ -48,7 +48,7 @@ def test_from_an_empty_installation_to_a_decided_claim(window):
     expect(page.locator("#announcer")).to_have_text("Published 2 files.")
     outbox.run_due()
 
-    page.locator(".brand").click()
+    page.get_by_role("link", name="Back to first steps").click()
     expect(page.get_by_text("Done", exact=True)).to_have_count(1)
     page.get_by_role("link", name="Import a spreadsheet").click()
     page.get_by_label("File").set_input_files(file("answers.csv", as_csv(SHEET, ";", "cp1252")))
@@ -62,6 +62,7 @@ def test_from_an_empty_installation_to_a_decided_claim(window):
     expect(page.get_by_role("progressbar")).to_be_visible()
     outbox.run_due()
     expect(page.get_by_role("link", name="2 Queued")).to_be_visible()
+    expect(page.get_by_role("link", name="When are receipts due?")).to_be_visible()
     expect(page.get_by_role("row", name="Unreadable")).to_contain_text("6")
 
     page.get_by_role("link", name="Back to first steps").click()

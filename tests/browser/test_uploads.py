@@ -73,7 +73,8 @@ def test_files_that_cannot_be_taken_are_refused_before_they_are_sent(page):
     sent = []
     page.on("request", lambda request: sent.append(request.url))
     page.evaluate(DROP, [["a.png", 1], ["b.doc", 1], ["c.md", 0], ["d.pdf", MAX_BYTES + 1]])
-    causes = ["type of file", "old Word format", "empty", "limit of 100 MB"]
+    page.evaluate(DROP, [["e.ZIP", 1], ["f.xlsx", 1]])
+    causes = ["type of file", "old Word format", "empty", "limit of 100 MB", "Unpack", "Import"]
     expect(page.locator("#sending .failed")).to_contain_text(causes)
     assert not any("/library/" in url for url in sent)
 
@@ -105,3 +106,20 @@ def test_typing_survives_another_files_arrival_and_a_refusal(travel, page):
     expect(row).to_contain_text("New document Ours")
     expect(row.get_by_role("button", name="Change")).to_be_focused()
     assert StagedFile.objects.get(filename="a.md").chosen_key == "ours"
+
+
+def test_a_chosen_folder_comes_without_its_litter_and_a_doubt_takes_one_click(
+    travel, page, tmp_path
+):
+    for name in ("travel/2024-01-01.MD", "~$a.docx", "._a.pdf", "Thumbs.db", "__MACOSX/a.md"):
+        (path := tmp_path / "policies" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("Quite other words.")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose a folder").click()
+    chooser.value.set_files(tmp_path / "policies")
+    read_all(page, 1)
+    expect(page.locator("#sending li")).to_have_count(0)
+    expect(page.locator(".staged")).to_contain_text("Perhaps a version of")
+    page.get_by_role("button", name="It is a separate document").click()
+    expect(page.locator(".staged")).to_contain_text("New document travel-2")
+    assert StagedFile.objects.get().effective_from.year == 2024

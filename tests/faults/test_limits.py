@@ -18,6 +18,7 @@ from reviewer.intake.sheets import grids, plans, workbooks
 from reviewer.jobs import outbox
 from reviewer.library.uploads.staging import MOST_STAGED
 from spans.extraction import isolation
+from spans.extraction.docx import package
 from spans.extraction.pdf import ocr
 from tests import workspace
 from tests.answers.helpers import rolled_back
@@ -190,11 +191,13 @@ STATED = {
     "requests a minute for a token": settings.TOKEN_RATE,
     "seconds to read it, in a process of its own": isolation.LIMITS.seconds,
     "memory to read it": isolation.LIMITS.memory,
+    "XML tags in a Word file": package.MAX_TAGS,
     "pages read by OCR": ocr.MAX_PAGES,
     "memory for OCR": ocr.limits_for(1).memory,
     "files that one person has waiting to be published, each for 7 days": MOST_STAGED,
     "rows of an uploaded file": plans.MOST_ROWS,
     "rows, counting empty ones": grids.LAST_ROW,
+    "one tag in a workbook, with its text": workbooks.LONGEST_TAG,
     "different texts in a workbook": workbooks.MOST_RECORDS,
     "columns": grids.MOST_COLUMNS,
     "questions a minute from a person": asking.A_MINUTE[Person],
