@@ -8,6 +8,7 @@ from django.db.models.functions import Upper
 from django.utils import timezone
 
 from spans.facts import Fact
+from spans.rows import Row
 
 EVERYONE = "everyone"
 
@@ -47,7 +48,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
         return self.filter(*(Q(readership__in=Readership.objects.open_to(g)) for g in readers))
 
 
-class Document(models.Model):
+class Document(Row):
     key = models.CharField(max_length=200, unique=True)
     title = models.CharField(max_length=300, blank=True)
     readership = models.ForeignKey(Readership, models.PROTECT, related_name="+")
@@ -188,7 +189,7 @@ class Comparison(Fact):
         constraints = [models.UniqueConstraint("new", "old", name="compared_once")]
 
 
-class SearchEntry(models.Model):
+class SearchEntry(Row):
     """A passage's stemmed words. Derived, so not a fact: a better stemmer may rewrite it."""
 
     document = models.ForeignKey(Document, models.PROTECT, related_name="+")
@@ -201,7 +202,7 @@ class SearchEntry(models.Model):
     until = models.DateTimeField(null=True)
 
 
-class Mark(models.Model):
+class Mark(Row):
     """How a passage that is sent with an answer finds its version. Derived, like the search."""
 
     value = models.BigIntegerField(db_index=True, help_text="From `spans.marks`.")

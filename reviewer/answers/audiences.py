@@ -19,9 +19,9 @@ def audience_ids(needs: Iterable[frozenset[str]]) -> Mapping[frozenset[str], int
     """For each set of readerships, the audience of those whom they all admit."""
     keys = {each: Audience.key_for(each) for each in set(needs)}
     known = dict(_audiences_keyed(list(keys.values())))
-    # In one order, so that two batches that create the same audiences queue, not deadlock.
-    in_order = sorted(keys, key=sorted)
-    return {each: known.get(keys[each]) or Audience.objects.of(each).pk for each in in_order}
+    if missing := [each for each, key in keys.items() if key not in known]:
+        known |= Audience.objects.add(missing)
+    return {each: known[key] for each, key in keys.items()}
 
 
 @compiled

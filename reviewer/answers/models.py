@@ -9,6 +9,7 @@ from reviewer.accounts.models import Assistant, Mode, Person, Risk
 from reviewer.answers.status import State, Status
 from spans.facts import Fact
 from spans.models import Document, Group, Readership, Version
+from spans.rows import Row
 
 
 class Violation(models.TextChoices):
@@ -203,10 +204,25 @@ class AudienceQuerySet(models.QuerySet["Audience"]):
         return self.exclude(pk__in=unmet_needs(groups).values("audience"))
 
     def of(self, readerships: frozenset[str]) -> "Audience":
-        audience, created = self.get_or_create(key=Audience.key_for(readerships))
-        if created:
-            audience.readerships.set(Readership.objects.of(key.split(",")) for key in readerships)
-        return audience
+        known = self.filter(key=Audience.key_for(readerships))
+        if not (audience := known.first()):
+            self.add([readerships])
+        return audience or known.get()
+
+    def add(self, needs: Iterable[frozenset[str]]) -> dict[str, int]:
+        """One for each set of readerships, unless another has just made it. Ids, by key."""
+        by_key = {Audience.key_for(each): each for each in needs}
+        needed = set[str]().union(*by_key.values())
+        present = Readership.objects.filter(pk__in=needed).values_list("pk", flat=True)
+        # In one order, so that two batches that create the same rows queue, not deadlock.
+        for key in sorted(needed.difference(present)):
+            Readership.objects.of(key.split(","))
+        self.bulk_create([Audience(key=key) for key in sorted(by_key)], ignore_conflicts=True)
+        ids = dict(self.filter(key__in=by_key).order_by("key").values_list("key", "pk"))
+        link = Audience.readerships.through
+        links = [link(audience_id=ids[key], readership_id=x) for key in ids for x in by_key[key]]
+        link.objects.bulk_create(links, ignore_conflicts=True)
+        return ids
 
 
 class Audience(models.Model):
@@ -222,7 +238,7 @@ class Audience(models.Model):
         return sha256(";".join(sorted(readerships)).encode()).hexdigest()
 
 
-class Derived(models.Model):
+class Derived(Row):
     """State, which follows from facts. It knows what was saved, so only changes are written."""
 
     saved: dict[str, Any] = {}  # Empty for a new row.

@@ -1,11 +1,12 @@
 from django.db import models
 
 from spans.facts import Fact
+from spans.rows import Row
 
 GENESIS = "0" * 64
 
 
-class Event(models.Model):
+class Event(Row):
     """One link of the chain. It holds no text, only a salted hash of the facts it wrote."""
 
     number = models.BigIntegerField(primary_key=True)

@@ -6,6 +6,7 @@ from reviewer.accounts.models import Assistant, Person, Risk
 from reviewer.answers.models import Answer, Audience, Claim, Source
 from reviewer.answers.status import State, Status
 from spans.facts import Fact
+from spans.rows import Row
 
 
 class Verdict(models.TextChoices):
@@ -176,7 +177,7 @@ class Assessment(Fact):
     findings = models.JSONField(help_text="The fields of each `Pointer`.")
 
 
-class Slot(models.Model):
+class Slot(Row):
     """One review that is still owed. The table holds only these, so it stays narrow."""
 
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="slots")
@@ -234,7 +235,7 @@ class Skip(models.Model):
         constraints = [models.UniqueConstraint("person", "day", "claim", name="skipped_once")]
 
 
-class LoosePassage(models.Model):
+class LoosePassage(Row):
     """How an upload finds the passages that were sent with answers and matched nothing yet."""
 
     source = models.ForeignKey(Source, models.PROTECT, related_name="+")
