@@ -86,6 +86,10 @@ _OPTIONAL_SPACE = re.compile(
     rf" (?!(?<=- )-)(?:(?<=[-({UNSPACED}] )|(?=[-{UNSPACED}]|[,.;:!?)%](?!\d)|\Z)|(?<=\A ))"
 )
 
+# Plain words with one space between them, which none of the above would change.
+_PLAIN_WORD = r"""[("$]?[A-Za-z0-9]++(?:[-'/.,:][A-Za-z0-9]++)*+[.,;:!?%)"']*+"""
+_PLAIN_WORDS = re.compile(rf"{_PLAIN_WORD}(?: {_PLAIN_WORD})*+")
+
 
 class _Edits(NamedTuple):
     """The replacements of one pass: where each lies in the new text, and lay in the old."""
@@ -149,6 +153,11 @@ def fold(text: str) -> str:
     return space_evenly(drop_line_markers(spell_plainly(text)).text).text
 
 
+def is_surely_folded(text: str) -> bool:
+    """A quick look, which spares most quotes every step below. False proves nothing."""
+    return bool(_PLAIN_WORDS.fullmatch(text))
+
+
 def spell_plainly(text: str) -> Rewritten:
     """Settle Unicode form, ligatures and quotation marks; drop emphasis and what is invisible."""
     plain = Rewritten(text)
@@ -171,7 +180,7 @@ def space_evenly(text: str) -> Rewritten:
     """Leave one kind of dash, and one space wherever a space could change the meaning."""
     # Dashes may lose the spaces around them, so a sign needs a character of its own.
     signs = {match.start() for match in _MINUS_SIGN.finditer(text)}
-    text = _DASH.sub("-", _OTHER_SEPARATOR.sub(" ", text))
+    text = _OTHER_SEPARATOR.sub(" ", text if text.isascii() else _DASH.sub("-", text))
     if signs:
         text = re.sub("-", lambda match: "−" if match.start() in signs else "-", text)
     return Rewritten(text).replace(_SPACES, " ").replace(_OPTIONAL_SPACE, "").replace(_HYPHENS, "-")

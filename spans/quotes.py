@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from spans.folding import (
     COMBINING,
@@ -12,6 +13,7 @@ from spans.folding import (
     Rewritten,
     drop_line_markers,
     fold,
+    is_surely_folded,
     space_evenly,
     spell_plainly,
 )
@@ -118,12 +120,10 @@ class Haystack:
 
     def _find(self, quote: str, readings: tuple[_Reading, _Reading]) -> list[Place]:
         places: list[Place] = []
-        pairs = zip(readings, _readings(spell_plainly(quote)), strict=True)
-        for reading, quoted in dict.fromkeys(pairs):
-            needle = quoted.folded.text
+        pairs = zip(readings, _needles(quote), strict=True)
+        for reading, (needle, opening, closing) in dict.fromkeys(pairs):
             if not needle:
                 continue
-            opening, closing = _dropped_edges(quote, quoted)
             known_starts, known_ends = {start for start, _ in places}, {end for _, end in places}
             for start, end in reading.places(needle):
                 # A verbatim quote gets back its own range, with the markup at its edges.
@@ -145,10 +145,25 @@ def _wordings(quote: str) -> Iterator[str]:
         yield without_markup(_INLINE_BULLET.sub("\n", quote))
 
 
-def _dropped_edges(quote: str, quoted: _Reading) -> tuple[str, str]:
+class _Needle(NamedTuple):
+    """A folded quote, and what folding dropped from its two ends."""
+
+    text: str
+    opening: str = ""
+    closing: str = ""
+
+
+def _needles(quote: str) -> list[_Needle]:
+    """One for each reading."""
+    if is_surely_folded(quote):
+        return [_Needle(quote)] * 2
+    return [_needle(quote, quoted) for quoted in _readings(spell_plainly(quote))]
+
+
+def _needle(quote: str, quoted: _Reading) -> _Needle:
     kept = quoted.folded.origin(0, len(quoted.folded.text))
     start, end = (kept and quoted.plain.origin(*kept)) or (0, len(quote))
-    return quote[:start], quote[end:]
+    return _Needle(quoted.folded.text, quote[:start], quote[end:])
 
 
 def _occurrences(text: str, needle: str) -> Iterator[int]:
