@@ -3,13 +3,18 @@
 Both index the terms that Python made, and neither parses a user's words.
 """
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from uuid import UUID
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import BooleanField, Case, QuerySet, When
 from django.db.models.expressions import RawSQL
 
 from spans.models import Document, SearchEntry
+
+TermSets = Iterable[Iterable[str]]
 
 _INSTALL = {
     "postgresql": [
@@ -30,6 +35,19 @@ _INSTALL = {
         " VALUES ('delete', old.id, old.terms); END",
     ],
 }
+_EACH = {
+    "postgresql": (
+        "SELECT number - 1, version_id::text, document_id"
+        " FROM json_array_elements_text(%s) WITH ORDINALITY AS search(query, number),"
+        " LATERAL (SELECT DISTINCT version_id, document_id FROM spans_searchentry"
+        " WHERE spans_vector(terms) @@ query::tsquery AND {}) AS found"
+    ),
+    "sqlite": (
+        "SELECT DISTINCT search.key, version_id, document_id FROM json_each(%s) AS search"
+        " CROSS JOIN spans_fulltext(search.value) AS found"
+        " CROSS JOIN spans_searchentry AS entry ON entry.id = found.rowid WHERE {}"
+    ),
+}
 
 
 def install_index() -> None:
@@ -39,21 +57,38 @@ def install_index() -> None:
             cursor.execute(statement)
 
 
-def entries_with(
-    term_sets: Iterable[Iterable[str]], *, documents: QuerySet[Document]
-) -> QuerySet[SearchEntry]:
+def entries_with(term_sets: TermSets, *, documents: QuerySet[Document]) -> QuerySet[SearchEntry]:
     """Entries of these documents that hold every term of at least one of the sets."""
     # As a CASE it cannot become a join, which would search the index once for each document.
     readable = Case(When(document__in=documents, then=True), default=False)
     return SearchEntry.objects.filter(_has_all_of_any(term_sets), readable)
 
 
-def _has_all_of_any(term_sets: Iterable[Iterable[str]]) -> RawSQL:
+def versions_with(
+    searches: Sequence[TermSets], *, documents: QuerySet[Document]
+) -> Iterator[tuple[int, UUID, int]]:
+    """The same for many at once: a search's index, a version with such an entry, its document."""
+    try:
+        readable, parameters = documents.values("pk").query.sql_with_params()
+    except EmptyResultSet:  # As for someone in no group.
+        return
+    sql = _EACH[connection.vendor].format(f"CASE WHEN document_id IN ({readable}) THEN true END")
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [json.dumps(list(map(_query, searches))), *parameters])
+        yield from ((index, UUID(pk), document) for index, pk, document in cursor.fetchall())
+
+
+def _has_all_of_any(term_sets: TermSets) -> RawSQL:
     if connection.vendor == "postgresql":
-        quoted, both, either = "'{}'", " & ", " | "
         sql = "spans_vector(spans_searchentry.terms) @@ %s::tsquery"
     else:
-        quoted, both, either = '"{}"', " AND ", " OR "
         sql = "spans_searchentry.id IN (SELECT rowid FROM spans_fulltext(%s))"
-    query = either.join(f"({both.join(map(quoted.format, each))})" for each in term_sets)
-    return RawSQL(sql, [query], output_field=BooleanField())
+    return RawSQL(sql, [_query(term_sets)], output_field=BooleanField())
+
+
+def _query(term_sets: TermSets) -> str:
+    if connection.vendor == "postgresql":
+        quoted, both, either = "'{}'", " & ", " | "
+    else:
+        quoted, both, either = '"{}"', " AND ", " OR "
+    return either.join(f"({both.join(map(quoted.format, each))})" for each in term_sets)

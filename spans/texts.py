@@ -25,6 +25,8 @@ from spans.quotes import Haystack
 KEPT_CHARACTERS = 12_000_000
 SHORT, MOST_PRELOADED = 10_000, 300  # Together they fill a third of what is kept.
 
+Stored = tuple[UUID, str, int | None]  # A version, its text and its number of pages.
+
 
 class Sentence(NamedTuple):
     start: int
@@ -33,8 +35,9 @@ class Sentence(NamedTuple):
 
 
 class VersionText:
-    def __init__(self, version_id: UUID, text: str, sentences: list[Sentence]) -> None:
-        self._version_id, self.text, self._sentences = version_id, text, sentences
+    def __init__(self, version_id: UUID, text: str, paged: list[Sentence]) -> None:
+        """`paged` is its sentences, if it has pages. Otherwise they are seldom needed."""
+        self._version_id, self.text, self._paged = version_id, text, paged
         # Many claims quote the same words, and a common word is slow to find everywhere.
         self.find = lru_cache(maxsize=64)(Haystack(self.text).find)
 
@@ -52,6 +55,13 @@ class VersionText:
         first = bisect_right(self._sentences, start, key=lambda sentence: sentence.end)
         last = bisect_left(self._sentences, end, key=lambda sentence: sentence.start)
         return self._sentences[first:last]
+
+    def page_of(self, place: Range) -> int | None:
+        return self.sentences_in(*place)[0].page if self._paged else None
+
+    @cached_property
+    def _sentences(self) -> list[Sentence]:
+        return self._paged or _sentences_of([self._version_id]).get(self._version_id, [])
 
     @cached_property
     def _source(self) -> tuple[str, list[SourceRun]]:
@@ -91,18 +101,22 @@ def preload(version_ids: Iterable[UUID]) -> None:
             _kept.update(loaded)
 
 
-def _load(texts: list[tuple[UUID, str]]) -> dict[UUID, VersionText]:
-    by_version = groupby(_sentences([pk for pk, _ in texts]), key=itemgetter(0))
-    sentences = {UUID(pk): [Sentence._make(x[1:]) for x in rows] for pk, rows in by_version}
-    return {pk: VersionText(pk, text, sentences.get(pk, [])) for pk, text in texts}
+def _load(texts: list[Stored]) -> dict[UUID, VersionText]:
+    paged = _sentences_of([pk for pk, _, pages in texts if pages])
+    return {pk: VersionText(pk, text, paged.get(pk, [])) for pk, text, _ in texts}
+
+
+def _sentences_of(versions: list[UUID]) -> dict[UUID, list[Sentence]]:
+    by_version = groupby(_sentences(versions), key=itemgetter(0))
+    return {UUID(pk): [Sentence._make(x[1:]) for x in rows] for pk, rows in by_version}
 
 
 @compiled
-def _texts(versions: list[UUID], longest: int | None) -> QuerySet[Content, tuple[UUID, str]]:
+def _texts(versions: list[UUID], longest: int | None) -> QuerySet[Content, Stored]:
     contents = Content.objects.filter(version__in=versions)
     if longest is not None:
         contents = contents.alias(length=Length("text")).filter(length__lte=longest)
-    return contents.values_list("version", "text")
+    return contents.values_list("version", "text", "version__extraction__pages")
 
 
 @compiled

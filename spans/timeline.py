@@ -50,10 +50,10 @@ class Timeline:
         return tenures
 
     def in_force(self, moment: datetime) -> Version | None:
-        tenures = self.tenures.items()
-        return next(
-            (self.by_id[pk] for pk, (since, until) in tenures if since <= moment < until), None
-        )
+        for pk, (since, until) in self.tenures.items():
+            if since <= moment < until:
+                return self.by_id[pk]
+        return None
 
     def foremost(self, moment: datetime) -> Version:
         """The version to open the document at, even when none is in force."""

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Collection
+from typing import Any
 
 from django.db.models import QuerySet, Value
 
@@ -18,20 +19,19 @@ class Entitlements:
     def __init__(self) -> None:
         self._open: dict[frozenset[str], set[str]] = {}
         self._user_groups: dict[int, frozenset[str]] = {}
+        self._requesters: dict[tuple[int, *tuple[str, ...]], frozenset[str]] = {}
 
     def preload(self, answers: Collection[Answer]) -> None:
         """For a list: two queries, however many assistants and requesters its answers have."""
-        if not answers:
-            return
         stated = defaultdict(set)
-        rows = Assistant.user_groups.through.objects.filter(
-            assistant__in={answer.assistant_id for answer in answers}
-        )
-        for assistant_id, group in rows.values_list("assistant", "group"):
+        for assistant_id, group in _user_groups_of(list({each.assistant_id for each in answers})):
             stated[assistant_id].add(group)
         self._user_groups |= {pk: frozenset(groups) for pk, groups in stated.items()}
 
         readers = list({self.requester_groups(answer) for answer in answers})
+        if len(readers) < 2:
+            self._open |= {groups: {key for (key,) in _open_to(groups)} for groups in readers}
+            return
         first, *rest = (
             Readership.objects.open_to(groups).values_list("pk", Value(index))
             for index, groups in enumerate(readers)
@@ -49,9 +49,18 @@ class Entitlements:
         return self.may_read(self.requester_groups(answer), document)
 
     def requester_groups(self, answer: Answer) -> frozenset[str]:
-        if answer.assistant_id not in self._user_groups:
-            self._user_groups[answer.assistant_id] = answer.assistant.user_group_names
-        return self._user_groups[answer.assistant_id].union(answer.requester_groups)
+        assistant, own = answer.assistant_id, answer.requester_groups
+        if (key := (assistant, *own)) not in self._requesters:
+            if assistant not in self._user_groups:
+                self._user_groups[assistant] = answer.assistant.user_group_names
+            self._requesters[key] = self._user_groups[assistant].union(own)
+        return self._requesters[key]
+
+
+@compiled
+def _user_groups_of(assistants: list[int]) -> QuerySet[Any, tuple[int, str]]:
+    rows = Assistant.user_groups.through.objects.filter(assistant__in=assistants)
+    return rows.values_list("assistant", "group")
 
 
 @compiled

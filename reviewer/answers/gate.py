@@ -14,7 +14,7 @@ from reviewer.answers.shelf import Shelf
 from spans.comparison import Fate
 from spans.freshness import alignment_of
 from spans.lines import Range
-from spans.models import Document, Version
+from spans.models import Version
 from spans.quotes import Haystack, choose
 from spans.search.probes import is_telling
 from spans.texts import VersionText, version_text
@@ -67,11 +67,20 @@ class Gate:
         self.entitlements = Entitlements()
         self._readers = [each.group_names for each in (assistant, reviewer) if each]
         self.shelf = Shelf(
-            Document.objects.readable_by(*self._readers),
+            self._readers,
             keys=[*named_keys, *(each.document for each in citations if each.document)],
             span_ids=[each.span for each in citations if each.span],
         )
         self._matches: dict[tuple[UUID, str], Match | None] = {}
+
+    def expect(self, passages: Sequence[tuple[str, str]]) -> None:
+        """Looks up together what `check` would one by one: passages, each with its quote."""
+        self.shelf.look_for(passage for passage, _ in passages)
+        self.shelf.look_for(
+            quote
+            for passage, quote in passages
+            if quote and not self.shelf.versions_that_may_hold(passage) and is_telling(quote)
+        )
 
     def check(self, given: CitationIn, claim_id: UUID, occasion: Occasion) -> Citation:
         """The steps fill in the citation as far as they get, so a violation keeps its context."""
@@ -180,8 +189,9 @@ class Gate:
         timeline = self.shelf.timeline(key)
         if not (timeline and self._admit(citation, timeline)):
             raise _unknown("document or version")
-        due = timeline.due(occasion.moment)
-        versions = dict.fromkeys([*reversed(due), *timeline.versions])
+        versions = timeline.versions
+        if len(versions) > 1:
+            versions = list(dict.fromkeys([*reversed(timeline.due(occasion.moment)), *versions]))
         named = [x for x in versions if number in (None, x.number) and not x.is_purged]
         if ready := [version for version in named if version.is_ready]:
             return ready
@@ -201,7 +211,7 @@ class Gate:
         citation.version_id, citation.precision = version.id, precision
         citation.start, citation.end = place
         citation.quote = whole.text[citation.start : citation.end]
-        citation.page = whole.sentences_in(*place)[0].page
+        citation.page = whole.page_of(place)
         self._check_use(citation, version, occasion)
 
     def _check_use(self, citation: Citation, version: Version, occasion: Occasion) -> None:

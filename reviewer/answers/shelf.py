@@ -14,12 +14,15 @@ from spans.search.probes import Holders, versions_that_may_hold
 from spans.texts import preload
 from spans.timeline import Timeline, load_timelines
 
+FEW_HOLDERS = 5  # Of many versions that may hold a passage, most are never read.
+
 
 class Shelf:
     def __init__(
-        self, readable: QuerySet[Document], *, keys: Iterable[str], span_ids: Iterable[str]
+        self, readers: list[frozenset[str]], *, keys: Iterable[str], span_ids: Iterable[str]
     ) -> None:
-        self._readable = readable
+        """Each of the `readers` is given as their groups."""
+        self._readers = readers
         self._holders: dict[str, Holders] = {}
         ids = {given: _as_uuid(given) for given in span_ids}
         spans = {span.id: span for span in _spans(list(set(filter(None, ids.values()))))}
@@ -38,7 +41,7 @@ class Shelf:
 
     def look_for(self, passages: Iterable[str]) -> None:
         """All at once, which is much quicker. Only among the readable documents."""
-        if not (new := set(passages) - self._holders.keys()):
+        if not (new := {each for each in passages if each not in self._holders}):
             return
         if self._is_empty:
             self._holders |= {passage: {} for passage in new}
@@ -47,6 +50,8 @@ class Shelf:
         documents = {document for holders in found.values() for document in holders.values()}
         self.timelines |= load_timelines(documents - self.timelines.keys())
         self._holders |= found
+        rare = (each for each, holders in found.items() if len(holders) <= FEW_HOLDERS)
+        preload({version.id for each in rare for version in self.versions_that_may_hold(each)})
 
     def versions_that_may_hold(self, passage: str) -> list[Version]:
         self.look_for([passage])
@@ -54,6 +59,10 @@ class Shelf:
         versions = (self.timelines[document].by_id.get(pk) for pk, document in holders)
         # The index outlasts a purge by a job or two.
         return [x for x in versions if x and x.is_ready and not x.is_purged]
+
+    @cached_property
+    def _readable(self) -> QuerySet[Document]:
+        return Document.objects.readable_by(*self._readers)
 
     @cached_property
     def _is_empty(self) -> bool:

@@ -42,13 +42,15 @@ def draft_answers(assistant: Assistant, batch: Sequence[AnswerIn]) -> list[Draft
     citations = [each for given in batch for claim in given.all_claims for each in claim.citations]
     keys = [source.document for given in batch for source in given.sources if source.document]
     gate = Gate(assistant, citations, keys)
-    gate.shelf.look_for(passage for given in batch for passage in _cited_passages(given))
+    gate.expect([each for given in batch for each in _unplaced(given)])
     return [_draft(gate, _answer(assistant, given), given) for given in batch]
 
 
-def _cited_passages(given: AnswerIn) -> list[str]:
-    cited = {each.source for claim in given.all_claims for each in claim.citations}
-    return [x.text for x in given.sources if x.text and x.id in cited and not x.document]
+def _unplaced(given: AnswerIn) -> list[tuple[str, str]]:
+    """Each cited passage that names no document, with what is quoted of it."""
+    texts = {each.id: each.text for each in given.sources if each.text and not each.document}
+    cited = (each for claim in given.all_claims for each in claim.citations)
+    return [(texts[each.source], each.quote or "") for each in cited if each.source in texts]
 
 
 def _draft(gate: Gate, answer: Answer, given: AnswerIn) -> Draft:
@@ -96,8 +98,8 @@ def _claim(dossier: Dossier, sent: ClaimIn) -> Claim:
 def _answer(assistant: Assistant, given: AnswerIn) -> Answer:
     now, requester = timezone.now(), given.requester
     risk = max(assistant.risk, given.risk or assistant.risk, key=rank)
-    return Answer(
-        assistant=assistant,
+    answer = Answer(
+        assistant_id=assistant.pk,
         external_id=given.external_id,
         digest=digest_of(given),
         question=given.question,
@@ -117,6 +119,8 @@ def _answer(assistant: Assistant, given: AnswerIn) -> Answer:
         risk=risk,
         risk_reason="" if risk == assistant.risk else "The sender asked for it.",
     )
+    answer.assistant = assistant
+    return answer
 
 
 def _source(answer: Answer, given: SourceIn) -> Source:

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from spans.chunks import inner_words
 from spans.folding import spell_plainly
-from spans.fulltext import entries_with
+from spans.fulltext import entries_with, versions_with
 from spans.marks import mark_of, marks_of_long_passage, readings_of, winnow
 from spans.markup import without_markup
 from spans.models import Document, Mark, Span
@@ -34,7 +34,7 @@ class _Read(NamedTuple):
 def versions_that_may_hold(
     passages: Iterable[str], *, documents: QuerySet[Document]
 ) -> dict[str, Holders]:
-    """One query for all the long passages, and one for each that is a few words."""
+    """One query for all the long passages, and one for the short."""
     read = {passage: _read(passage) for passage in passages}
     wanted = iter({mark for each in read.values() for mark in each.marks})
     by_mark: dict[int, Holders] = defaultdict(dict)
@@ -42,10 +42,11 @@ def versions_that_may_hold(
         found = Mark.objects.filter(value__in=some, document__in=documents)
         for mark, version, document in found.values_list("value", "version", "document"):
             by_mark[mark][version] = document
+    short = _holding_short({plain for plain, marks in read.values() if not marks}, documents)
     return {
         passage: {pk: document for mark in marks for pk, document in by_mark[mark].items()}
         if marks
-        else _holding_short(plain, documents)
+        else short[plain]
         for passage, (plain, marks) in read.items()
     }
 
@@ -84,17 +85,28 @@ def _read(passage: str) -> _Read:
     return _Read("" if marks else plain, marks)
 
 
-def _holding_short(passage: str, documents: QuerySet[Document]) -> Holders:
+def _holding_short(passages: set[str], documents: QuerySet[Document]) -> dict[str, Holders]:
     """Those with the closing words of its longest sentences."""
-    if not (probes := _probes(passage)):
-        return {}
-    entries = entries_with(probes, documents=documents)
-    if len(terms(passage)) < FEWEST_TELLING_TERMS:
-        whole_spans = Span.objects.filter(version=OuterRef("version"), text=passage.strip())
-        entries = entries.filter(Exists(whole_spans))
+    holders: dict[str, Holders] = {passage: {} for passage in passages}
+    telling = []
+    for passage in filter(_probes, passages):
+        if len(terms(passage)) < FEWEST_TELLING_TERMS:
+            holders[passage] = _holding_as_a_span(passage, documents)
+        else:
+            telling.append(passage)
+    if telling:
+        for index, pk, document in versions_with(list(map(_probes, telling)), documents=documents):
+            holders[telling[index]][pk] = document
+    return holders
+
+
+def _holding_as_a_span(passage: str, documents: QuerySet[Document]) -> Holders:
+    whole_spans = Span.objects.filter(version=OuterRef("version"), text=passage.strip())
+    entries = entries_with(_probes(passage), documents=documents).filter(Exists(whole_spans))
     return dict(entries.values_list("version", "document").distinct())
 
 
+@lru_cache(maxsize=1024)
 def _probes(passage: str) -> list[list[str]]:
     sentences = [
         terms(line[start:end])
