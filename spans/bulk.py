@@ -3,17 +3,19 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from itertools import islice
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
+import orjson
 from django.db import connection
 from django.db.models import Field, Model
 
 from spans.cursors import adapter_for, execute, stored_type
 
-ROWS_AT_ONCE = 100
+ROWS_AT_ONCE = 500
 # SQLite keeps no queue of writers. One that waits tries again within this many seconds.
 BREATH = 0.1
 
@@ -25,13 +27,17 @@ def insert(rows: Iterable[Model]) -> None:
         by_model[type(row)].append(row)
     for model, its_rows in by_model.items():
         columns = _inserted(model)
-        _insert(model, columns, columns.values(its_rows), is_one=len(its_rows) == 1)
+        if connection.vendor == "postgresql":
+            _insert_as_json(model, columns, its_rows)
+        else:
+            _insert(model, columns, columns.values(its_rows))
 
 
 def insert_values(model: type[Model], fields: Sequence[Any], rows: Iterable[list[Any]]) -> None:
     """Any number of rows, in flat memory."""
     columns = _Columns(fields)
-    _insert(model, columns, columns.adapted(rows), is_one=False)
+    write = _copy if connection.vendor == "postgresql" else _insert
+    write(model, columns, columns.adapted(rows))
 
 
 def update(rows: Sequence[Model], attributes: Collection[str]) -> None:
@@ -50,6 +56,23 @@ def delete(model: type[Model], ids: Sequence[int]) -> None:
         execute(f"DELETE FROM {_table(model)} WHERE id = %s", *([pk] for pk in ids))
 
 
+@contextmanager
+def overlapped() -> Iterator[None]:
+    """Within a transaction: PostgreSQL writes, and checks foreign keys, while Python goes on.
+
+    Insert parents first. A write's error comes from a later statement, or from the block's end,
+    and its row count never does. So use no savepoint, and no `update` whose result matters.
+    """
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.wrap_database_errors, connection.connection.pipeline():
+        # Left to the commit, they would be checked while all others wait for the ledger.
+        execute("SET CONSTRAINTS ALL IMMEDIATE", ())
+        yield
+        execute("SET CONSTRAINTS ALL DEFERRED", ())
+
+
 def give_way() -> None:
     """Between the transactions of a long task, so that other writers get their turn."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
@@ -59,7 +82,9 @@ def give_way() -> None:
 class _Columns:
     def __init__(self, fields: Sequence[Field[Any, Any]]) -> None:
         self.names = [connection.ops.quote_name(str(field.column)) for field in fields]
-        self._read = attrgetter(*(field.attname for field in fields))
+        self.keys = [field.column for field in fields]
+        self.attributes = [field.attname for field in fields]
+        self._read = attrgetter(*self.attributes)
         kinds = map(stored_type, fields)
         self._adapters = [(at, adapt) for at, x in enumerate(kinds) if (adapt := adapter_for(x))]
 
@@ -90,23 +115,27 @@ def _table(model: type[Model]) -> str:
     return connection.ops.quote_name(model._meta.db_table)
 
 
-def _insert(
-    model: type[Model], columns: _Columns, rows: Iterator[list[Any]], *, is_one: bool
-) -> None:
-    table = f"{_table(model)} ({', '.join(columns.names)})"
-    if connection.vendor == "postgresql" and not is_one:  # `COPY` takes two round trips.
-        _copy(table, rows)
-        return
-    sql = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns.names))})"
+def _insert_as_json(model: type[Model], columns: _Columns, rows: Sequence[Model]) -> None:
+    """One prepared statement for any number of rows, and no work in Python for each value."""
+    table, names = _table(model), ", ".join(columns.names)
+    sql = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
+    read, keys = itemgetter(*columns.attributes), columns.keys
+    for at in range(0, len(rows), ROWS_AT_ONCE):
+        some = [dict(zip(keys, read(vars(x)), strict=True)) for x in rows[at : at + ROWS_AT_ONCE]]
+        execute(f"INSERT INTO {table} ({names}) {sql}", [orjson.dumps(some).decode()])
+
+
+def _insert(model: type[Model], columns: _Columns, rows: Iterator[list[Any]]) -> None:
+    names, places = ", ".join(columns.names), ", ".join(["%s"] * len(columns.names))
     while some := list(islice(rows, ROWS_AT_ONCE)):
-        execute(sql, *some)
+        execute(f"INSERT INTO {_table(model)} ({names}) VALUES ({places})", *some)
 
 
-def _copy(table: str, rows: Iterable[list[Any]]) -> None:
+def _copy(model: type[Model], columns: _Columns, rows: Iterator[list[Any]]) -> None:
     with (
         connection.cursor() as cursor,
         connection.wrap_database_errors,
-        cursor.copy(f"COPY {table} FROM STDIN") as copy,
+        cursor.copy(f"COPY {_table(model)} ({', '.join(columns.names)}) FROM STDIN") as copy,
     ):
         for values in rows:
             copy.write_row(values)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import chain
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
@@ -11,15 +12,15 @@ from reviewer.accounts.actors import Actor, Permission, require
 from reviewer.accounts.models import Assistant
 from reviewer.answers.audit import ANSWER_SUBMITTED
 from reviewer.answers.dossier import Dossier
-from reviewer.answers.models import Answer
+from reviewer.answers.models import Answer, Citation, Claim, Source
 from reviewer.intake.drafts import Draft, digest_of, draft_answers
 from reviewer.intake.inputs import AnswerIn
 from reviewer.review.arrival import open_reviews
 from reviewer.review.dockets import Docket
-from spans import bulk
 from spans.compiled import compiled
 
 WAS_PURGED = "An answer with this id was sent before and then purged, so it is not stored again."
+_PARENTS_FIRST = (Answer, Source, Claim, Citation)
 
 
 class Arrival(Enum):
@@ -82,6 +83,7 @@ def _store(actor: Actor, drafts: list[Draft]) -> None:
     # In one order, so that two batches with the same external ids queue, not deadlock.
     by_id = sorted(drafts, key=lambda draft: draft.dossier.answer.external_id or "")
     facts = {draft.dossier.answer.id: draft.facts for draft in by_id}
+    rows = sorted(chain(*facts.values()), key=lambda fact: _PARENTS_FIRST.index(type(fact)))
+    docket = Docket([draft.dossier for draft in drafts])
     with transaction.atomic():
-        bulk.insert(fact for its_facts in facts.values() for fact in its_facts)
-        open_reviews(actor, Docket([draft.dossier for draft in drafts]), {ANSWER_SUBMITTED: facts})
+        open_reviews(actor, docket, {ANSWER_SUBMITTED: facts}, unsaved=rows)

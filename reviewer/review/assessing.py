@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from reviewer.accounts.actors import OPERATOR
+from reviewer.accounts.models import Risk
 from reviewer.answers.checking import (
     RULES,
     Checked,
@@ -19,21 +20,32 @@ from reviewer.answers.checking import (
 from reviewer.answers.dossier import Dossier, Entry, load_dossiers
 from reviewer.answers.models import Answer, Citation, Source
 from reviewer.jobs import outbox
+from reviewer.jobs.lulls import enqueue_for_a_lull
 from reviewer.review.dockets import lock_answers
 from reviewer.review.events import CLAIMS_CHECKED
 from reviewer.review.models import Assessment
 from reviewer.review.state import restate
 from reviewer.support.result import Verdict
+from spans import bulk
 from spans.compiled import compiled
 from spans.facts import new_id
 
 ANSWERS_AT_ONCE = 25
+IMPORTED_AT_ONCE = 50  # A smaller batch is not taken for part of an import.
 
 
 def assess_soon(dossiers: Sequence[Dossier]) -> None:
-    """In the transaction that stores new answers."""
-    if ids := [each.answer.id for each in dossiers if _checkable(each)]:
-        outbox.enqueue(assess_answers, answer_ids=" ".join(pk.hex for pk in ids))
+    """In the transaction that stores new answers.
+
+    An import goes first, but not at low risk, where only a doubt brings a claim to a reviewer.
+    """
+    is_import, now, later = len(dossiers) >= IMPORTED_AT_ONCE, list[str](), list[str]()
+    for answer in (each.answer for each in dossiers if _checkable(each)):
+        (later if is_import and answer.risk != Risk.LOW else now).append(answer.id.hex)
+    if now:
+        outbox.enqueue(assess_answers, answer_ids=" ".join(now))
+    if later:
+        enqueue_for_a_lull(assess_answers, answer_ids=" ".join(later))
 
 
 def assess_answers(*, answer_ids: str) -> None:
@@ -103,5 +115,7 @@ def _save(checker: str, threshold: float, results: list[tuple[Entry, Checked]]) 
                 findings=orjson.loads(orjson.dumps([each._asdict() for each in pointers])),
             )
         )
-    if Assessment.objects.bulk_create(assessments):
-        restate(OPERATOR, docket, {CLAIMS_CHECKED: {batch: assessments}})
+    if assessments:
+        with bulk.overlapped():
+            bulk.insert(assessments)
+            restate(OPERATOR, docket, {CLAIMS_CHECKED: {batch: assessments}})

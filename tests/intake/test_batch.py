@@ -1,9 +1,20 @@
+from datetime import timedelta
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from reviewer.accounts.actors import OPERATOR
 from reviewer.intake.api import LARGEST_BATCH
-from tests.answers.helpers import listed
-from tests.workspace import claim, expect, uncited
+from reviewer.jobs import lulls, outbox
+from reviewer.jobs.models import Delivery
+from reviewer.ledger.verification import verify
+from reviewer.review import assessing
+from reviewer.review.models import Assessment
+from reviewer.site.webhooks.actions import add_webhook
+from tests import workspace
+from tests.answers.helpers import FAQ, at_once, later, listed
+from tests.jobs.receiver import receiving
+from tests.workspace import RECEIPT_RULE, claim, expect, uncited
 
 
 def answer(*claims, **fields):
@@ -47,3 +58,55 @@ def test_queries_do_not_grow_with_the_batch(helpdesk):
 
     queries("warm", 1)
     assert queries("a", 2) == queries("b", 8)
+
+
+def test_large_batches_that_race_store_each_answer_once(transactional_db, travel, settings):
+    settings.WEBHOOK_PRIVATE_HOSTS = ["127.0.0.1"]
+    with receiving() as receiver:
+        add_webhook(actor=OPERATOR, url=receiver.url)
+    finder = workspace.assistant("finder", risk="low")
+    outside = {"claims": [claim("Visitors park on level two.", {"source": "1"})], "sources": [FAQ]}
+    batch = [answer(claim(), external_id=f"a{n}") | (outside if n % 2 else {}) for n in range(40)]
+    senders = [workspace.Sender(finder.actor) for _ in range(2)]
+
+    replies = at_once(*(lambda s=s: expect(200, send(s, *batch))["results"] for s in senders))
+    assert sorted(each["status"] for reply in replies for each in reply) == [200] * 40 + [201] * 40
+    assert Delivery.objects.count() == 40
+    verify()
+
+
+def test_short_passages_and_quotes_are_looked_up_together(helpdesk):
+    workspace.document("hidden", "Lockers are emptied every Friday.", groups=["compliance"])
+
+    def send_some(count):
+        texts = [RECEIPT_RULE, "Lockers are emptied every Friday."]
+        texts += [f"Gate {count}{n} opens onto level two. It shuts at nine." for n in range(count)]
+        sources = [{"id": str(n), "text": text} for n, text in enumerate(texts)]
+        claims = [claim("So.", {"source": x["id"], "quote": x["text"][:-18]}) for x in sources[2:]]
+        claims += [claim("So.", {"source": "0"}), claim("So.", {"source": "1"})]
+        with CaptureQueriesContext(connection) as made:
+            (result,) = expect(200, send(helpdesk, answer(*claims, sources=sources)))["results"]
+        documents = [each["citations"][0]["document"] for each in result["answer"]["claims"]]
+        assert documents == [None] * count + ["travel", None]
+        return len(made)
+
+    send_some(1)
+    assert send_some(2) == send_some(6)
+
+
+def test_the_checker_waits_for_a_lull_in_an_import_except_at_low_risk(travel, monkeypatch):
+    monkeypatch.setattr(assessing, "IMPORTED_AT_ONCE", 2)
+    finder, batch = workspace.assistant("finder", risk="low"), [answer(claim(), risk="high")] * 2
+
+    def checked_at(seconds, *sent):
+        with later(seconds=seconds):
+            expect(200, send(finder, *sent))
+            outbox.run_due()
+        return Assessment.objects.count()
+
+    monkeypatch.setattr(lulls, "LULL", timedelta(seconds=100))
+    assert checked_at(0, answer(claim()), *batch) == 1
+    assert checked_at(150, *batch) == checked_at(300, *batch) == checked_at(450, *batch) == 1
+    assert checked_at(610, *batch) == 1
+    assert checked_at(660) == 3  # The first has waited for as long as any may.
+    assert checked_at(900) == 11
