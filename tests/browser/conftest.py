@@ -59,14 +59,24 @@ def window(chromium, live_server):
 
 
 @pytest.fixture
-def open_desk(window, live_server, reviewer):
-    """Opens the review screen in a new tab."""
+def open_tab(window, live_server):
+    """Signs the window in as someone, and gives a blank tab."""
 
-    def open_desk(person=reviewer):
+    def open_tab(person):
         name = settings.SESSION_COOKIE_NAME
         cookie = {"name": name, "value": person.pages.cookies[name].value, "url": live_server.url}
         window.add_cookies([cookie])
-        page = window.new_page()
+        return window.new_page()
+
+    return open_tab
+
+
+@pytest.fixture
+def open_desk(open_tab, reviewer):
+    """Opens the review screen in a new tab."""
+
+    def open_desk(person=reviewer):
+        page = open_tab(person)
         page.goto("/review/")
         return Desk(page).settle()
 

@@ -1,0 +1,43 @@
+import pytest
+from django.test import RequestFactory
+from playwright.sync_api import expect
+
+from reviewer.zones import viewers_zone
+from tests import workspace
+
+
+def test_moments_follow_the_viewer_and_calendar_days_do_not(window, open_tab, helpdesk, lead):
+    workspace.document("leave", "Leave is 25 days a year.", effective="2026-03-01")
+    answer = helpdesk.submit(answered_at="2026-03-01T02:30:00Z")
+    page = open_tab(lead)
+    browser = window.new_cdp_session(page)
+    browser.send("Emulation.setTimezoneOverride", {"timezoneId": "America/Los_Angeles"})
+
+    def assign(zone):
+        page.get_by_text("Assign", exact=True).click()
+        page.get_by_label(f"Due ({zone})").fill("2099-01-04T09:00")
+        with page.expect_navigation():
+            page.get_by_role("button", name="Save assignment").click()
+        return helpdesk.answer(answer)["due_at"]
+
+    page.goto(f"/answers/{answer['id']}/")  # Before the browser has told its zone.
+    assert assign("UTC") == "2099-01-04T09:00:00Z"
+    expect(page.locator("[name=due_at]")).to_have_value("2099-01-04T01:00")
+    assert assign("America/Los_Angeles") == "2099-01-04T17:00:00Z"
+    expect(page.locator("main")).to_contain_text("28 Feb 2026, 18:30 PST")
+
+    def read(path):
+        return page.request.get(path).text()
+
+    assert "Effective 1 Mar 2026" in read("/library/leave/")
+    evidence = read(f"/audit/answers/{answer['id']}/evidence/")
+    assert "1 Mar 2026, 02:30:00 UTC" in evidence and " PST" not in evidence
+    assert "28 Feb 2026, 18:30:00 PST" in read(f"/audit/answers/{answer['id']}/")
+
+
+@pytest.mark.parametrize("name", ["", "Mars/Base", "America", "../zone", "__init__/x", "é" * 63])
+def test_an_unknown_zone_is_the_installations(name, settings):
+    settings.TIME_ZONE = "Asia/Tokyo"
+    request = RequestFactory().get("/")
+    request.COOKIES["zone"] = name
+    assert viewers_zone(request).key == "Asia/Tokyo"
