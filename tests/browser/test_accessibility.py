@@ -88,6 +88,8 @@ def test_every_page_is_accessible(open_tab, settings):
     with receiving() as receiver, running_provider():
         world = build(receiver)
         page, faults = open_tab(world.insider), []
+        # Each call is rolled back, so a page that polls must hear nothing new.
+        page.route(lambda url: "/static/" not in url, lambda route: route.fulfill(status=204))
         for call, html in list(distinct_pages(world)):
             page.route(
                 "**/shown/",
