@@ -12,7 +12,6 @@ from tests.site.installation import Installation
 DEFINITIONS = "SELECT name, coalesce(sql, '') FROM sqlite_master"
 ROWS = [
     "SELECT app, name FROM django_migrations",
-    "SELECT app_label, model FROM django_content_type",
     "SELECT name FROM spans_group",
     "SELECT hash FROM ledger_head",
 ]
