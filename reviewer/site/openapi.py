@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from cachetools import cached
 from ninja import NinjaAPI
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
@@ -33,6 +34,7 @@ class DescribedAPI(NinjaAPI):
         """Without its module, so that moving a view renames no client's method."""
         return operation.view_func.__name__
 
+    @cached({}, key=lambda api, **where: api)  # It takes half a second, and anyone may ask.
     def get_openapi_schema(self, **where: Any) -> OpenAPISchema:
         schema = super().get_openapi_schema(**where)
         schema["components"]["schemas"]["Problem"] = _SCHEMA

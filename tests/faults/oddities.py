@@ -128,18 +128,13 @@ def _noting_lookups():
 
 
 @cache
-def _description():
-    return api.get_openapi_schema()
-
-
-@cache
 def _operations():
-    paths = _description()["paths"]
+    paths = api.get_openapi_schema()["paths"]
     return {(x.upper(), _plain(path)): paths[path][x] for path in paths for x in paths[path]}
 
 
 def _properties(schema):
     if name := schema.get("$ref", "").rpartition("/")[2]:
-        schema = _description()["components"]["schemas"][name]
+        schema = api.get_openapi_schema()["components"]["schemas"][name]
     choices = schema.get("anyOf", []) + schema.get("allOf", [])
     return set(schema.get("properties", ())).union(*map(_properties, choices))
