@@ -198,6 +198,7 @@ STATED = {
     "rows of an uploaded file": plans.MOST_ROWS,
     "rows, counting empty ones": grids.LAST_ROW,
     "one tag in a workbook, with its text": workbooks.LONGEST_TAG,
+    "characters in a row of a workbook, on average": grids.AVERAGE_ROW,
     "different texts in a workbook": workbooks.MOST_RECORDS,
     "columns": grids.MOST_COLUMNS,
     "questions a minute from a person": asking.A_MINUTE[Person],

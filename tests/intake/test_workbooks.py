@@ -54,3 +54,15 @@ def test_rows_and_texts_that_are_let_go_of_are_not():
 def test_entities_are_never_expanded():
     with pytest.raises(Invalid, match="damaged"):
         read(zipped(PARTS | {STRINGS: b'<!DOCTYPE a [<!ENTITY e "ha">]>' + PARTS[STRINGS]}))
+
+
+def test_one_long_text_cannot_be_repeated_in_every_cell():
+    parts = parts_of(holding(SHEET, b"<row>%s</row>" % (b'<c t="s"><v>0</v></c>' * 50)))
+    parts[STRINGS] = parts[STRINGS].replace(b"</", b"<si><t>%s</t></si></" % (b"x" * 32_000))
+    with pytest.raises(TooLarge, match="rows average"):
+        read(zipped(parts))
+
+
+def test_a_number_needs_no_style():
+    row = b'<row><c t="str"><v>How many?</v></c><c s="99"><v>5</v></c></row>'
+    assert read(holding(SHEET, row))[5].text == "5"

@@ -544,6 +544,13 @@ def test_versions_named_by_month_are_published_in_the_order_of_the_year(libraria
     assert "it is older than version 3" in proposed(librarian, late, "doubt")[0]
 
 
+def test_a_doubt_is_not_blamed_on_a_file_that_is_itself_in_doubt(librarian):
+    workspace.document("leave", policy(title="Leave (HR)"), groups=["hr"], effective="2020-01-01")
+    stage(librarian, "2017-01-01.md", policy(1, 21, "Leave"))
+    renamed = stage(librarian, "2024-01-01.md", policy(0, 21, "Leave and time (HR)"))
+    assert "its title is not" in proposed(librarian, renamed, "doubt")[0]
+
+
 def test_a_guessed_encoding_is_pointed_out(librarian):
     text = "The café’s rule applies in Zürich."
     assert "alphabet was guessed" in str(

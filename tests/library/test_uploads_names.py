@@ -19,7 +19,7 @@ from spans.likeness import shared, sketch, wording
         ("Travel 2024-03-01 10.15.00.pdf", "travel", "2024-03-01"),
         ("差旅 2024年3月1日.pdf", "差旅", "2024-03-01"),
         ("Travel March 2024.pdf", "travel", None),
-        ("Travel 2024-03.pdf", "travel", None),
+        ("Circular 2024-03.pdf", "circular-2024-03", None),
         ("Copy of Travel.docx.pdf", "travel", None),
         ("Marketing 12 2024.pdf", "marketing-12", None),
         ("travel-archived-2023.pdf", "travel", None),

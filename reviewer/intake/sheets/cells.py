@@ -9,7 +9,7 @@ from openpyxl.utils.escape import unescape
 
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # In a number format.
 _CURRENCY = re.compile(r"(?<!\[)[$£¥€₹₩]|(?<=\[\$)[A-Z]{3}")
-_DECIMALS = re.compile(r"\.(0+)")
+_DECIMALS = re.compile(r"\.(0{1,15})")
 
 
 def tidy(text: str) -> str:
@@ -25,8 +25,15 @@ def text_of(cell: Any) -> str:
     if isinstance(value, date):
         return str(value).removesuffix(" 00:00:00")
     if type(value) in (int, float):
-        return _with_unit(value, cell.number_format.partition(";")[0])
+        return _with_unit(value, _layout(cell))
     return "" if value is None else str(value)
+
+
+def _layout(cell: Any) -> str:
+    try:
+        return str(cell.number_format)[:100].partition(";")[0]
+    except IndexError:  # It names a style that the workbook lacks.
+        return ""
 
 
 def _with_unit(number: float, layout: str) -> str:

@@ -24,6 +24,7 @@ MOST_WORKSHEETS = 50
 LONGEST_CELL = 2**20
 LONGEST_ROW = 10 * 2**20  # Each of its cells takes memory, even an empty one.
 LAST_ROW = 2**20  # Where a worksheet ends.
+AVERAGE_ROW = 100_000  # In a workbook, where any number of cells can repeat one stored text.
 SEPARATORS = ",;\t|"
 
 _ENCODING_SAMPLE = 2**18
@@ -147,9 +148,17 @@ def _worksheets(file: BufferedReader) -> list[Grid]:
 
 def _worksheet_rows(sheet: Worksheet, merges: Merges) -> Iterator[Row]:
     reaching: dict[int, tuple[int, str]] = {}
+    room = LONGEST_CELL
     with _opening():
-        for number, cells in zip(range(1, LAST_ROW + 1), sheet.iter_rows(), strict=False):
-            texts = list(map(text_of, cells[:MOST_COLUMNS]))
+        for number, whole in zip(range(1, LAST_ROW + 1), sheet.iter_rows(), strict=False):
+            cells = whole[:MOST_COLUMNS]
+            room += AVERAGE_ROW - sum(len(x.value) for x in cells if isinstance(x.value, str))
+            if room < 0:
+                raise TooLarge(
+                    f"Its rows average more than the limit of {AVERAGE_ROW:,} characters. "
+                    "Save it as CSV."
+                )
+            texts = list(map(text_of, cells))
             above = reaching.items() if any(texts) else ()
             yield Row(number, texts, merged=tuple((at, x) for at, (to, x) in above if number <= to))
             reaching |= merges.begun_in(number, texts)

@@ -12,15 +12,20 @@ from reviewer.library.dates import AmbiguousDate, parse_moment
 from reviewer.refusals import Invalid
 
 _YEAR, _DAY = r"(?:19|20)\d\d", r"\d\d?(?:st|nd|rd|th)?"
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?<![a-z])(?:{'|'.join(_MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_SHORT_MONTHS = [month[:3] for month in _MONTHS]
+_MONTH = rf"(?<![a-z])(?:{'|'.join([*_MONTHS, 'sept', *_SHORT_MONTHS])})"
 _DATE = re.compile(
     rf"(?<!\d)({_YEAR}-(?:\d\d?|{_MONTH})-\d\d?|{_YEAR}[01]\d[0-3]\d|\d\d?-\d\d?-{_YEAR}"
     rf"|{_DAY}(?:-of)?-?{_MONTH}-?{_YEAR}|{_MONTH}-{_DAY}-{_YEAR}|{_YEAR}年\d\d?月\d\d?日)"
     r"(?:[-t]?[0-2]\d-?[0-5]\d-?[0-5]\dz?)?(?!\d)"  # Scanners and exports add the time.
 )
 _SHORT_DATE = re.compile(r"(?<![^\W_])[0-3]?\d-[0-3]?\d-[1-3]\d$")  # Any part could be the year.
-_MONTH_OF_YEAR = re.compile(rf"({_MONTH})-?{_YEAR}\b|\b{_YEAR}-({_MONTH}|0[1-9]|1[0-2])\b(?!-\d)")
+_NAMED_MONTH = re.compile(rf"({_MONTH})-?{_YEAR}\b|\b{_YEAR}-({_MONTH})\b")
+_NUMBERED_MONTH = re.compile(rf"\b{_YEAR}-(0[1-9]|1[0-2])\b")  # Or a reference, so keys keep it.
 _LEFT_BY_SAVING = re.compile(r"(?i)^copy of |\.(?:docx?|pdf|odt|rtf)$|\(\d+\)$")
 _BARE_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
 _NUMBERED = re.compile(
@@ -28,7 +33,7 @@ _NUMBERED = re.compile(
 )
 _OLD = re.compile(r"\b(?:old|archived|previous|superseded|obsolete)\b")
 _NEW = re.compile(r"\b(?:current|latest)\b")
-_SERIAL = rf"-(?!{_YEAR}\b)\d{{3,}}"  # The year of 2020-17221 is part of a reference.
+_SERIAL = rf"-(?!{_YEAR}\b)\d{{2,}}"  # The year of 2020-17221 is part of a reference.
 _EDITION = re.compile(rf"\b(?:{_YEAR}(?!{_SERIAL})|final|draft|copy|revised|updated|effective)\b")
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
 LONGEST_KEY = 190  # Leaves room for a number that makes it unique.
@@ -102,10 +107,10 @@ def as_key(text: str) -> str:
 
 
 def _month_in(words: str) -> int:
-    if not (found := _MONTH_OF_YEAR.search(_DATE.sub("-", words))):
-        return 0
-    month = found[1] or found[2]
-    return int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+    words = _DATE.sub("-", words)
+    if found := _NAMED_MONTH.search(words):
+        return _SHORT_MONTHS.index((found[1] or found[2])[:3]) + 1
+    return int(found[1]) if (found := _NUMBERED_MONTH.search(words)) else 0
 
 
 def _hyphenated(text: str) -> str:
@@ -113,6 +118,6 @@ def _hyphenated(text: str) -> str:
 
 
 def _without_edition(words: str) -> str:
-    for pattern in (_DATE, _MONTH_OF_YEAR, _OLD, _NEW, _EDITION):
+    for pattern in (_DATE, _NAMED_MONTH, _OLD, _NEW, _EDITION):
         words = pattern.sub("-", words)
     return as_key(words)
