@@ -4,14 +4,14 @@ Both index the terms that Python made, and neither parses a user's words.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import BooleanField, Case, QuerySet, When
 from django.db.models.expressions import RawSQL
 
+from spans.among import among
 from spans.models import Document, SearchEntry
 
 TermSets = Iterable[Iterable[str]]
@@ -40,12 +40,12 @@ _EACH = {
         "SELECT number - 1, version_id::text, document_id"
         " FROM json_array_elements_text(%s) WITH ORDINALITY AS search(query, number),"
         " LATERAL (SELECT DISTINCT version_id, document_id FROM spans_searchentry"
-        " WHERE spans_vector(terms) @@ query::tsquery AND {}) AS found"
+        " WHERE spans_vector(terms) @@ query::tsquery) AS found"
     ),
     "sqlite": (
         "SELECT DISTINCT search.key, version_id, document_id FROM json_each(%s) AS search"
         " CROSS JOIN spans_fulltext(search.value) AS found"
-        " CROSS JOIN spans_searchentry AS entry ON entry.id = found.rowid WHERE {}"
+        " CROSS JOIN spans_searchentry AS entry ON entry.id = found.rowid"
     ),
 }
 
@@ -66,16 +66,17 @@ def entries_with(term_sets: TermSets, *, documents: QuerySet[Document]) -> Query
 
 def versions_with(
     searches: Sequence[TermSets], *, documents: QuerySet[Document]
-) -> Iterator[tuple[int, UUID, int]]:
+) -> list[tuple[int, UUID, int]]:
     """The same for many at once: a search's index, a version with such an entry, its document."""
-    try:
-        readable, parameters = documents.values("pk").query.sql_with_params()
-    except EmptyResultSet:  # As for someone in no group.
-        return
-    sql = _EACH[connection.vendor].format(f"CASE WHEN document_id IN ({readable}) THEN true END")
     with connection.cursor() as cursor:
-        cursor.execute(sql, [json.dumps(list(map(_query, searches))), *parameters])
-        yield from ((index, UUID(pk), document) for index, pk, document in cursor.fetchall())
+        cursor.execute(_EACH[connection.vendor], [json.dumps(list(map(_query, searches)))])
+        found = cursor.fetchall()
+    if not found:
+        return []
+    # Apart, or PostgreSQL would first list every document that may be read.
+    named = documents.filter(among("pk", {document for _, _, document in found}))
+    readable = set(named.values_list("pk", flat=True))
+    return [(index, UUID(pk), document) for index, pk, document in found if document in readable]
 
 
 def _has_all_of_any(term_sets: TermSets) -> RawSQL:

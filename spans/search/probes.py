@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from spans.among import among
 from spans.chunks import inner_words
 from spans.folding import spell_plainly
 from spans.fulltext import entries_with, versions_with
@@ -34,12 +35,12 @@ class _Read(NamedTuple):
 def versions_that_may_hold(
     passages: Iterable[str], *, documents: QuerySet[Document]
 ) -> dict[str, Holders]:
-    """One query for all the long passages, and one for the short."""
+    """One query for all the long passages, and two for the short."""
     read = {passage: _read(passage) for passage in passages}
     wanted = iter({mark for each in read.values() for mark in each.marks})
     by_mark: dict[int, Holders] = defaultdict(dict)
     while some := list(islice(wanted, MARKS_AT_ONCE)):
-        found = Mark.objects.filter(value__in=some, document__in=documents)
+        found = Mark.objects.filter(among("value", some), document__in=documents)
         for mark, version, document in found.values_list("value", "version", "document"):
             by_mark[mark][version] = document
     short = _holding_short({plain for plain, marks in read.values() if not marks}, documents)
