@@ -1,6 +1,7 @@
 """What all input from outside has in common."""
 
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -10,11 +11,13 @@ from pydantic import (
     Field,
     StringConstraints,
     ValidationError,
+    model_validator,
 )
 
 from reviewer.refusals import Invalid
 
 MOST_ERRORS_NAMED = 5
+MANY_FIELDS = 20
 
 
 def _storable(text: str) -> str:
@@ -40,6 +43,16 @@ class Input(BaseModel):
     """An unknown field is refused: a misspelt one would otherwise be silently ignored."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def keep_few_unknown(cls, sent: object) -> object:
+        """A few are enough to refuse it. An error for each of a million takes a gigabyte."""
+        if not isinstance(sent, dict) or len(sent) <= MANY_FIELDS:
+            return sent
+        known = {field.alias or name for name, field in cls.model_fields.items()}
+        unknown = islice((name for name in sent if name not in known), MOST_ERRORS_NAMED)
+        return {name: sent[name] for name in (*known, *unknown) if name in sent}
 
 
 InputT = TypeVar("InputT", bound=Input)

@@ -40,4 +40,4 @@ class CitationIn(Input):
         return self
 
 
-Citations = Annotated[list[CitationIn], Field(max_length=MOST_CITATIONS)]
+Citations = Annotated[list[CitationIn], Field(max_length=MOST_CITATIONS, fail_fast=True)]

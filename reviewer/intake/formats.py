@@ -1,5 +1,6 @@
 """The kinds of file that answers are imported from."""
 
+import json
 from collections.abc import Callable, Iterator
 from functools import partial
 from io import BufferedReader
@@ -33,3 +34,14 @@ def reader_for(file_name: str, format_name: str | None = None) -> Reader:
     if reader := READERS.get(known):
         return reader
     raise Invalid(f"There is no format {name!r}. Choose one of {', '.join(READERS)}.")
+
+
+def is_table(file: BufferedReader, file_name: str, format_name: str | None) -> bool:
+    """A name such as answers.txt does not tell, but JSON begins with a bracket."""
+    if reader_for(file_name, format_name) is read_sheet:
+        return True
+    if format_name or "json" in PurePath(file_name).suffix.lower():
+        return False
+    start = file.peek(1024)[:1024]
+    opening = start.decode(json.detect_encoding(start), "ignore").lstrip()[:1]
+    return opening not in ("{", "[", "")

@@ -15,6 +15,9 @@ from reviewer.schemas import parse
 
 Lines = Iterator[tuple[int, str | Invalid]]
 
+MOST_BLANK_LINES = 1_000_000  # Besides ten for each line that is not blank.
+_TOO_BLANK = f"The rest was not read, after more than {MOST_BLANK_LINES:,} blank lines."
+
 
 def read_answer(sent: object) -> AnswerIn:
     try:
@@ -87,7 +90,7 @@ def _lines(file: BufferedReader) -> Lines:
     longest = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     text = TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="surrogateescape")
     too_long = Invalid(f"The line is longer than the limit of {longest // 2**20} MB.")
-    number = 0
+    number, spare = 0, MOST_BLANK_LINES
     try:
         for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
             if len(line) > longest:
@@ -96,7 +99,11 @@ def _lines(file: BufferedReader) -> Lines:
                 yield number, too_long
             # Files that were joined end to end keep their byte order marks.
             elif line := line.removeprefix("\N{BYTE ORDER MARK}").rstrip():
+                spare += 10
                 yield number, line
+            elif (spare := spare - 1) < 0:
+                yield number, Invalid(_TOO_BLANK)
+                break
     except UnicodeDecodeError:  # Broken UTF-16 cannot be escaped and passed over, as UTF-8 can.
         yield number + 1, Invalid("The rest of the file cannot be decoded. Save it as UTF-8.")
     text.detach()

@@ -3,11 +3,15 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from pydantic import ValidationError
 
+from reviewer.intake import jsonl
+from reviewer.intake.inputs import AnswerIn
 from reviewer.ledger.verification import verify
 from reviewer.refusals import Invalid
+from reviewer.schemas import MOST_ERRORS_NAMED
 from tests.answers.helpers import listed
-from tests.workspace import claim, expect, uncited
+from tests.workspace import FARE_RULE, claim, expect, uncited
 
 
 def line(*claims, **fields):
@@ -111,6 +115,31 @@ def test_files_joined_end_to_end_are_read_despite_their_byte_order_marks(helpdes
 def test_a_file_cut_inside_a_character_is_refused_with_its_cause(helpdesk, file):
     file.write_bytes(f"{line()}\n{line(claim())}".encode("utf-16")[:-1])
     assert "UTF-8" in run_with_losses(file)[-2]
+
+
+def test_a_file_whose_name_does_not_tell_is_read_as_it_looks(helpdesk, tmp_path):
+    file = tmp_path / "answers.txt"
+    file.write_text(
+        f"question\tclaim\tdocument\tquote\nMay I?\tYes.\ttravel\t{FARE_RULE}", "utf-16"
+    )
+    assert run(file)[-1].startswith("1 queued")
+    file.write_text(line(claim()), "utf-16")
+    assert run(file)[-1].startswith("1 queued")
+    file.write_bytes(b"PK\x03\x04" + bytes(range(256)) * 100)
+    with pytest.raises(Invalid):
+        run(file)
+
+
+def test_endless_blank_lines_and_unknown_fields_are_not_gone_through(helpdesk, file, monkeypatch):
+    monkeypatch.setattr(jsonl, "MOST_BLANK_LINES", 5)
+    odd = {f"x{number}": 0 for number in range(100)}
+    file.write_text(line() + "\n" * 12 + line(**odd) + "\n" * 30 + line(claim()), "utf-8")
+    _, unknown, blank, _ = run_with_losses(file)
+    assert unknown.startswith("line 13: unreadable: x0: unknown field; x1")
+    assert "blank lines" in blank
+    with pytest.raises(ValidationError) as refused:
+        AnswerIn(question="Why?", claims=[], **odd)
+    assert refused.value.error_count() == MOST_ERRORS_NAMED
 
 
 def test_an_empty_file_is_an_error(helpdesk, file):

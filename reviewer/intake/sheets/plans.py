@@ -1,19 +1,17 @@
 """How an uploaded file is to be read, whether it is a table or one answer a line."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BufferedReader
 from itertools import islice
-from pathlib import PurePath
 
 from reviewer.accounts.actors import readable_documents
 from reviewer.accounts.models import Assistant
-from reviewer.intake.formats import reader_for
+from reviewer.intake.formats import is_table, reader_for
 from reviewer.intake.jsonl import read_as_it_looks, read_jsonl
 from reviewer.intake.models import Import
-from reviewer.intake.sheets.reading import Lines, read_sheet, read_table
+from reviewer.intake.sheets.reading import Lines, read_table
 from reviewer.intake.sheets.records import gathered
 from reviewer.intake.sheets.storage import file_of
 from reviewer.intake.sheets.tables import Layout, Table, find_table
@@ -61,7 +59,7 @@ def opened(upload: Import, plan: Plan) -> Iterator[OpenFile]:
     except FileNotFoundError:
         raise Conflict("The file is no longer kept. Upload it again.") from None
     with file:
-        table = find_table(file, plan) if _is_table(file, upload.filename, plan) else None
+        table = find_table(file, plan) if is_table(file, upload.filename, plan.format) else None
         yield OpenFile(file, upload.filename, plan, table)
 
 
@@ -78,13 +76,3 @@ def plan_used_before(upload: Import) -> Plan | None:
     columns = {x.letter: plan.columns.get(x.letter, x.holds) for x in table.columns}
     is_as_guessed = all(columns[x.letter] == x.holds for x in table.columns)
     return None if is_as_guessed else Plan(columns=columns)
-
-
-def _is_table(file: BufferedReader, filename: str, plan: Plan) -> bool:
-    """A name such as answers.txt does not tell, but JSON begins with a bracket."""
-    if reader_for(filename, plan.format) is read_sheet:
-        return True
-    if plan.format or "json" in PurePath(filename).suffix.lower():
-        return False
-    start = file.read(1024)
-    return not start.decode(json.detect_encoding(start), "ignore").lstrip().startswith(("{", "["))

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.assistants import assistant_named
-from reviewer.intake.formats import READERS, reader_for
+from reviewer.intake.formats import READERS, is_table, reader_for
 from reviewer.intake.importing import ALWAYS_COUNTED, Result, import_answers
 
 
@@ -16,15 +16,15 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument("--assistant", required=True, metavar="NAME")
-        parser.add_argument("--format", help=f"{', '.join(READERS)}; by default, by suffix")
+        parser.add_argument("--format", help=f"{', '.join(READERS)}; by default, as it looks")
 
     def handle(self, *, file: Path, **options: Any) -> None:
         assistant = assistant_named(options["assistant"])
-        read = reader_for(file.name, options["format"])
         counts: Counter[Result] = Counter()
         first_loss = None
         with file.open("rb") as opened:
-            lines = read(opened)
+            named = "csv" if is_table(opened, file.name, options["format"]) else options["format"]
+            lines = reader_for(file.name, named)(opened)
             for report in import_answers(actor=OPERATOR, assistant=assistant, lines=lines):
                 counts[report.result] += 1
                 message = f"line {report.line}: {report.result}"
