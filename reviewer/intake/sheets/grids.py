@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import BufferedReader, TextIOWrapper
-from itertools import count, filterfalse
+from itertools import count
 from typing import NamedTuple
 
 from reviewer.intake.sheets.cells import text_of, tidy
@@ -72,7 +72,7 @@ def _legacy_encoding(file: BufferedReader) -> str:
     sample = bytearray()
     while len(sample) < _ENCODING_SAMPLE and (lines := file.read(2**16) + file.readline()):
         if not lines.isascii():  # Only such lines tell, and the first may be far down.
-            sample += b"".join(filterfalse(bytes.isascii, lines.splitlines(keepends=True)))
+            sample += b"".join(x for x in lines.splitlines(keepends=True) if not x.isascii())
     try:
         guesses = decode(bytes(sample).replace(b"\0", b""))[1] if sample else []
     except Unreadable as cause:

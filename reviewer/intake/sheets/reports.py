@@ -65,9 +65,12 @@ def download(upload: Import) -> StreamingHttpResponse:
 
 def _described(owner: Person, rows: Sequence[ImportedRow]) -> list[ReportRow]:
     """The question is the answer's own, so that it follows the answer's audience and purging."""
-    answers = visible_answers(owner, few=True).filter(pk__in={row.answer_id for row in rows})
-    found = {pk: (question, pk) for pk, question in answers.values_list("pk", "question")}
+    ids = {row.answer_id for row in rows if row.answer_id}
+    answers = visible_answers(owner, few=True).filter(pk__in=ids)
+    questions: dict[UUID | None, str] = dict(answers.values_list("pk", "question"))
     return [
-        ReportRow(row.number, Result(row.result), row.cause, *found.get(row.answer_id, ()))
-        for row in rows
+        ReportRow(x.number, Result(x.result), x.cause, questions[x.answer_id], x.answer_id)
+        if x.answer_id in questions
+        else ReportRow(x.number, Result(x.result), x.cause)
+        for x in rows
     ]
