@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from evalset.runs.questions import CASE_ID
 from reviewer.accounts.actors import Actor, readable_documents
-from reviewer.intake.formats import reader_for
+from reviewer.intake.formats import is_table, reader_for
 from reviewer.intake.inputs import AnswerIn
 from reviewer.intake.jsonl import read_as_it_looks, read_jsonl
 from reviewer.intake.sheets.reading import read_sheet, read_table, refuse_doubt
@@ -17,13 +17,13 @@ from reviewer.intake.sheets.tables import Layout, find_table
 from reviewer.intake.vendors.exchanges import read_exchange, vendor_named
 from reviewer.refusals import Invalid, TooLarge
 
-MOST_LINES = 2_000_000  # Even a blank one takes time to read.
+LARGEST_UPLOAD = 100 * 2**20
 
 Lines = Iterator[tuple[int, AnswerIn | Invalid]]
 
 
 def read_file(actor: Actor, file: BufferedReader, name: str, format_name: str | None) -> Lines:
-    if reader_for(name, format_name) is read_sheet:
+    if is_table(file, name, format_name):
         table = find_table(file, Layout())
         refuse_doubt(table, Layout())
         yield from read_table(table, readable_documents(actor))
@@ -32,9 +32,8 @@ def read_file(actor: Actor, file: BufferedReader, name: str, format_name: str | 
 
 
 def read_upload(actor: Actor, upload: "UploadedFile[bytes]", format_name: str | None) -> Lines:
-    if sum(max(x.count(b"\n"), x.count(b"\r")) for x in upload.chunks()) > MOST_LINES:
-        raise TooLarge(f"The file has more than the limit of {MOST_LINES:,} lines.")
-    upload.seek(0)
+    if (upload.size or 0) > LARGEST_UPLOAD:
+        raise TooLarge(f"The file is larger than the limit of {LARGEST_UPLOAD // 2**20} MB.")
     return read_file(
         actor, BufferedReader(cast(RawIOBase, upload.file)), upload.name or "", format_name
     )

@@ -13,7 +13,6 @@ from django.test.utils import CaptureQueriesContext
 
 from evalset.cases import CaseFilter
 from evalset.runs import asking, waiting
-from evalset.runs.files import MOST_LINES
 from evalset.runs.models import Result, Run, Settlement, WaitingAnswer
 from evalset.snapshots.freezing import freeze
 from evalset.snapshots.models import FrozenCase
@@ -345,10 +344,11 @@ def test_duplicates_are_listed_and_settled_as_one(cases, helpdesk, lead):
     verify()
 
 
-@pytest.mark.parametrize(("name", "line"), [("a.jsonl", b"\n"), ("a.csv", b"\r")])
-def test_a_flood_of_blank_lines_is_refused_unread(lead, name, line):
-    form = {"snapshot": "v1", "file": SimpleUploadedFile(name, line * (MOST_LINES + 1))}
-    assert "2,000,000 lines" in expect(413, lead.api.post("/api/v1/runs/upload", form))["detail"]
+def test_a_flood_of_blank_lines_is_not_read_to_its_end(cases, lead, monkeypatch):
+    monkeypatch.setattr("reviewer.intake.jsonl.MOST_BLANK_LINES", 100)
+    form = {"snapshot": "v1", "file": SimpleUploadedFile("a.jsonl", b"\n" * 10**6)}
+    detail = expect(422, lead.api.post("/api/v1/runs/upload", form))["detail"]
+    assert "Line 101: The rest was not read" in detail
 
 
 def test_prose_vendors_and_sheets_can_be_uploaded(cases, lead):
@@ -359,6 +359,7 @@ def test_prose_vendors_and_sheets_can_be_uploaded(cases, lead):
         "b.json": jsonl({"case_id": cases[1], "response": vendor}),
         "c.csv": f"Id,Question,Answer,Context\n{cases[1]},When?,{RECEIPT_RULE},{RECEIPT_RULE}\n",
     }
+    files["d.txt"] = files["c.csv"].replace(",", "\t")
     for name, content in files.items():
         form = {"snapshot": "v1", "file": SimpleUploadedFile(name, content.encode())}
         run = expect(201, lead.api.post("/api/v1/runs/upload", form))

@@ -97,6 +97,8 @@ def test_no_word_of_a_purged_answer_is_left_anywhere(observed, helpdesk, reviewe
     expect(201, lead.post(f"/runs/{run['id']}/results/{answer['case']}/settlements", settlement))
     outbox.run_due()
     expect(200, lead.get("/cases"))  # Which catalogues them.
+    unjudged = {"snapshot": "Before", "assistant": "observed", "answers": [new], "background": True}
+    expect(202, lead.post("/runs", unjudged))
 
     marked = Answer.objects.exclude(assistant=other.actor)
     digests = [*marked.values_list("digest", flat=True)]

@@ -115,7 +115,8 @@ def _start(given: RunIn, *, file: str | None, **options: Any) -> Run:
             ask_questions(str(run.id), progress)
             return run
         with _opened(file) as opened:
-            lines = read_file(OPERATOR, opened, file, options["format"])
+            name = "piped.jsonl" if file == "-" else file
+            lines = read_file(OPERATOR, opened, name, options["format"])
             return run_answers(actor=OPERATOR, given=given, lines=lines, progress=progress)
 
 
