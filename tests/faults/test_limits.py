@@ -13,7 +13,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from evalset.runs import files as run_files
 from reviewer.accounts.models import Assistant, Person
 from reviewer.intake.asking import limits as asking
-from reviewer.intake.jsonl import read_jsonl
+from reviewer.intake.jsonl import MOST_BLANK_LINES, read_jsonl
 from reviewer.intake.sheets import grids, plans, workbooks
 from reviewer.jobs import outbox
 from reviewer.library.uploads.staging import MOST_STAGED
@@ -204,6 +204,7 @@ STATED = {
     "questions a minute from a person": asking.A_MINUTE[Person],
     "questions a minute from an assistant, with a model": asking.A_MINUTE[Assistant],
     "questions at once in a web process, with a model": asking.MOST_AT_ONCE,
+    "blank lines in a file of JSON, besides ten for each answer": MOST_BLANK_LINES,
     "size of a run's upload": run_files.LARGEST_UPLOAD,
     "wrong passwords in five minutes for a name, also when signing in again": attempts(
         "login_failed", "5m/key"
