@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from reviewer.accounts.models import Person
+from reviewer.accounts.models import Person, Risk
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.entitlement import Entitlements
 from reviewer.answers.inputs import MOST_CITATIONS, CitationIn
@@ -66,7 +66,7 @@ def offer(
         if version := versions.filter(pk=query.version).first():
             return [_open_version(version, query.at, query.at + 1)], []
         raise NotFound("document")
-    if texts := _cited_texts(dossier, entry, documents):
+    if texts := _cited_texts(dossier, entry, documents) or _sent_with(dossier):
         return texts, []
     return [], likely_evidence(person, dossier, entry)
 
@@ -126,6 +126,15 @@ def _cited_texts(dossier: Dossier, entry: Entry, documents: QuerySet[Document]) 
         elif citation.document_id is None and source and source.text.strip():
             texts[source.id] = _open_source(source)
     return list(texts.values())
+
+
+def _sent_with(dossier: Dossier) -> list[OpenText]:
+    """What the answer's other claims cite from outside the library, which no search would find."""
+    if dossier.answer.state.risk == Risk.HIGH:
+        return []
+    cited = (citation for entry in dossier.entries for citation in entry.evidence)
+    outside = {each.source_id for each in cited if each.range and not each.document_id}
+    return [_open_source(each) for each in Source.objects.filter(pk__in=outside).order_by("label")]
 
 
 def _open_version(version: Version, start: int, end: int) -> OpenText:

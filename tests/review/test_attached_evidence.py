@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests import workspace
@@ -112,3 +114,13 @@ def test_a_choice_that_names_nothing_is_refused(helpdesk, reviewer):
     screen = open_claim(reviewer, first(helpdesk.submit()))
     for value in ("x", "a:b", "a:1:2", screen.claim_id, f"{screen.claim_id}:0:{10**30}"):
         assert press(reviewer, screen, "accept", evidence=value).status_code in (404, 422)
+
+
+def test_an_uncited_claim_is_offered_the_passages_that_its_answer_cites(observed, reviewer):
+    unused = {"id": "2", "text": "Nothing cites this."}
+    answer = observed.submit(uncited(), claim("So.", {"source": "1"}), sources=[FAQ, unused])
+    screen = open_claim(reviewer, first(answer))
+    options = reviewer.pages.get(f"/review/claims/{screen.claim_id}/options/").text
+    assert unused["text"] not in options
+    press(reviewer, screen, "accept", evidence=re.search(r'value="(.+?)"', options)[1])
+    assert first(observed.answer(answer))["citations"][0]["quote"] in FAQ["text"]
