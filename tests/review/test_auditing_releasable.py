@@ -1,3 +1,4 @@
+import csv
 from datetime import timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.assistants import change_assistant
 from reviewer.jobs import outbox
 from tests import workspace
+from tests.intake.corrections import CORRECTION, RECEIPTS, issue, rejected_answer
 from tests.review.auditing import (
     approve,
     go_back,
@@ -16,7 +18,7 @@ from tests.review.auditing import (
     sign,
     undo,
 )
-from tests.workspace import claim, expect
+from tests.workspace import FARE_RULE, RECEIPT_RULE, claim, expect
 
 
 @pytest.fixture
@@ -142,3 +144,20 @@ def test_it_is_paged_at_a_constant_cost(helpdesk, reviewer, auditor, monkeypatch
     first = listed(auditor)
     rest = listed(auditor, cursor=first["next_cursor"])
     assert len({x["id"] for x in first["results"] + rest["results"]}) == 5
+
+
+def test_the_spreadsheet_has_every_page_of_the_day(helpdesk, reviewer, auditor, monkeypatch):
+    monkeypatch.setattr("reviewer.paging.PAGE_SIZE", 1)
+    approve(helpdesk.submit(claim("=Fly.")), reviewer)
+    corrected = issue(reviewer, rejected_answer(helpdesk, reviewer))
+    reviewer.decide(corrected["claims"][0])
+
+    sheet = auditor.pages.get("/audit/releasable.csv").getvalue().decode("utf-8-sig")
+    rows = list(csv.DictReader(sheet.splitlines()))
+    assert [(row["Claim"], row["Issued by"], row["Quote"], row["Version"]) for row in rows] == [
+        (CORRECTION, "reviewer", FARE_RULE, "1"),
+        (RECEIPTS, "reviewer", RECEIPT_RULE, "1"),
+        ("'=Fly.", "", FARE_RULE, "1"),
+    ]
+    assert all(row["Approved by"].startswith("reviewer (") and not row["Until"] for row in rows)
+    assert auditor.pages.get("/audit/releasable.csv", {"day": "2999-01-01"}).status_code == 422

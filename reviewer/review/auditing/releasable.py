@@ -33,6 +33,7 @@ class ReleasableOut(BaseModel):
     id: UUID
     external_id: str | None
     assistant: str
+    issued_by: str | None = Field(description="Who wrote it, if it is a corrected answer.")
     question: str
     text: str
     periods: list[Approval]
@@ -94,7 +95,8 @@ def _candidates(answers: QuerySet[Answer], start: datetime, end: datetime) -> Qu
     )
     # As a subquery, or SQLite starts from the audience and tests every answer before it sorts.
     wanted = Exists(answers.filter(pk=OuterRef("pk")))
-    return Answer.objects.select_related("state", "assistant").filter(Exists(released), wanted)
+    whole = Answer.objects.select_related("state", "assistant", "issued_by")
+    return whole.filter(Exists(released), wanted)
 
 
 def _present(dossier: Dossier, periods: list[Approval]) -> ReleasableOut:
@@ -103,6 +105,7 @@ def _present(dossier: Dossier, periods: list[Approval]) -> ReleasableOut:
         id=answer.id,
         external_id=answer.external_id,
         assistant=answer.assistant.name,
+        issued_by=answer.issued_by.username if answer.issued_by else None,
         question=answer.question,
         text=dossier.text,
         periods=periods,

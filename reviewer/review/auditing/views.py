@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods
@@ -9,6 +9,7 @@ from reviewer.accounts.actors import Permission, SignedInRequest, require
 from reviewer.answers.choices import assistant_choices
 from reviewer.refusals import Conflict, Invalid
 from reviewer.review.auditing import verifying
+from reviewer.review.auditing.day_sheet import day_sheet
 from reviewer.review.auditing.evidence import evidence_file
 from reviewer.review.auditing.record import access_record
 from reviewer.review.auditing.releasable import DayFilter, releasable_on
@@ -58,6 +59,12 @@ def releasable(request: SignedInRequest) -> HttpResponse:
     except Invalid as refusal:
         context["error"], status = refusal, refusal.status
     return render(request, "auditing/releasable.html", context, status=status)
+
+
+@require_GET
+def releasable_sheet(request: SignedInRequest) -> StreamingHttpResponse:
+    require(request.user, Permission.AUDIT)
+    return day_sheet(request.user, parse_query(DayFilter, request.GET))
 
 
 @require_GET

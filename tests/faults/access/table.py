@@ -345,6 +345,7 @@ TABLE = [
     call("POST   /audit/", AUDITOR),
     call("GET    /audit/verification/", AUDITOR),
     call("GET    /audit/releasable/", AUDITOR),
+    call("GET    /audit/releasable.csv", AUDITOR),
     call("GET    /audit/answers/{retired}/", AUDITOR),
     call("GET    /audit/answers/{signed}/evidence/", AUDITOR),
     call("GET    /api/ledger", AUDITOR),
