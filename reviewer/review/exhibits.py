@@ -84,6 +84,11 @@ class Exhibit:
         return self.now if self.now and self.now.excerpt.marked else self.cited
 
     @property
+    def latest(self) -> Version | None:
+        """Of the versions that are shown."""
+        return self.now.version if self.now else self.version
+
+    @property
     def unchanged_parts(self) -> list[DistantPart]:
         """What governs the passage now from afar, and is not among the changes shown."""
         parts = self.now.distant_parts if self.now else ()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from reviewer.answers.checking import Pointer
 from reviewer.review.exhibits import Exhibit
+from spans.excerpts import Stretch, stretches
 from spans.freshness import Freshness
 from spans.lines import Range
 
@@ -41,12 +42,5 @@ def about_support(pointers: Sequence[Pointer]) -> Iterator[Hint]:
     return (Hint(each.detail, [each.in_claim] if each.in_claim else []) for each in pointers)
 
 
-def underlined(claim: str, hints: Sequence[Hint]) -> list[tuple[str, bool]]:
-    """The claim in parts, each with whether a hint points at it."""
-    parts, done = [], 0
-    for start, end in sorted(place for hint in hints for place in hint.in_claim):
-        if end > done:
-            start = max(start, done)
-            parts += [(claim[done:start], False), (claim[start:end], True)]
-            done = end
-    return [part for part in (*parts, (claim[done:], False)) if part[0]]
+def underlined(claim: str, hints: Sequence[Hint]) -> list[Stretch]:
+    return stretches(claim, (0, 0), hinted=[place for hint in hints for place in hint.in_claim])

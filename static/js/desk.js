@@ -1,8 +1,10 @@
 // The review screen's keys and modes. A key only presses a button that is on screen.
 
 import * as evidence from "./evidence.js";
+import "./failing-words.js";
 import "./lease.js";
 import * as picker from "./picker.js";
+import * as shortcuts from "./shortcuts.js";
 import * as status from "./status.js";
 import * as views from "./views.js";
 import * as waiting from "./waiting.js";
@@ -27,10 +29,11 @@ let wasShortcut = false;
 const TYPING_PAUSE = 800;
 let strayAt = -Infinity;
 
-function isStray({ key, timeStamp }) {
-  if (mode() !== "decide" || picker.isOpen() || key.length !== 1) return false;
+function isStray(event) {
+  const [key, { timeStamp }] = [shortcuts.keyOf(event), event];
+  if (!shortcuts.areOn() || mode() !== "decide" || picker.isOpen() || key.length !== 1) return false;
   const attaches = /\d/.test(key) && $(`.likely [data-key="${key}"]`);
-  const isControl = attaches || /[arnesuovc/?]/i.test(key) || (key === " " && document.activeElement !== $("#claim"));
+  const isControl = attaches || /[arnesuovc/?]/.test(key) || (key === " " && document.activeElement !== $("#claim"));
   if (isControl && timeStamp - strayAt > TYPING_PAUSE) return false;
   strayAt = timeStamp;
   return true;
@@ -88,12 +91,12 @@ function afterReasonChosen() {
 }
 
 function onKeyWhileDeciding(event) {
-  const key = event.key.toLowerCase();
+  const key = shortcuts.keyOf(event);
   if (key === "arrowdown" || key === "arrowup") {
     if (event.target.closest("#exhibits")) return;
     event.preventDefault();
     evidence.scrollBy(key === "arrowdown" ? 90 : -90);
-  } else if (key.length === 1) {
+  } else if (key.length === 1 && shortcuts.areOn()) {
     const button = $(`#desk [data-key="${CSS.escape(key)}"]`);
     const action = { "?": actions.help, "/": $("#claim") && actions.pick, o: views.togglePage, v: views.nextOfRevision }[key];
     if (!button?.offsetParent && !action) return;
@@ -104,16 +107,17 @@ function onKeyWhileDeciding(event) {
 
 function onKeyInPanel(event) {
   const { key, target } = event;
+  const takesShortcuts = mode() === "reject" && shortcuts.areOn();
   if (key === "Escape") {
     actions.cancel();
   } else if (key === "Enter" && !event.shiftKey && !target.matches("button, a, summary")) {
     event.preventDefault();
     if (mode() === "reject" && !reason()) focus(reasons()[0]);
     $(`#claim button[value="${mode()}"]`).click();
-  } else if (mode() === "reject" && key === "/" && (!isTyping(target) || isUntouched(target))) {
+  } else if (takesShortcuts && key === "/" && (!isTyping(target) || isUntouched(target))) {
     event.preventDefault();
     picker.open();
-  } else if (mode() === "reject" && !isTyping(target)) {
+  } else if (takesShortcuts && !isTyping(target)) {
     const numbered = /^[1-9]$/.test(key) && reasons()[key - 1];
     if (numbered) {
       event.preventDefault();
@@ -169,14 +173,8 @@ document.addEventListener(
   true,
 );
 
-document.addEventListener("pointerup", ({ target }) => {
-  if (mode() !== "reject") return;
-  const words = target.closest("#claim-text") && getSelection().toString().trim();
-  if (words) {
-    field("failing_words").value = words;
-    field("failing_words").closest("details").open = true;
-  }
-});
+// Milliseconds. Painting "Saving…" any sooner would only delay the next claim.
+const NOTICEABLE = 150;
 
 const isAside = (detail) => detail.target.matches("#options, .prints");
 const isSaving = (detail) => detail.requestConfig.verb === "post";
@@ -184,7 +182,9 @@ const isSaving = (detail) => detail.requestConfig.verb === "post";
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (isAside(detail)) return;
   $("#desk").ariaBusy = "true";
-  if (isSaving(detail)) status.show("", "Saving…", "");
+  if (!isSaving(detail)) return;
+  const sign = setTimeout(() => status.show("waiting", "Saving…", ""), NOTICEABLE);
+  detail.xhr.addEventListener("loadend", () => clearTimeout(sign));
 });
 
 // A conflict may come with the claim as it is now, and with what was typed.
@@ -207,10 +207,12 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id === "desk") {
     status.announce();
     waiting.refresh();
-    history.replaceState(null, "", target.dataset.address);
+    const { address } = target.dataset;
+    if (address !== location.pathname + location.search) history.replaceState(null, "", address);
     arrive();
   } else if (target.id === "exhibits") {
     status.clearFailure();
+    status.say(`Evidence: ${$("[data-evidence-summary]").textContent}`);
     evidence.reveal();
   } else {
     return;

@@ -44,7 +44,10 @@ const below = () => exhibits().filter(isAhead).filter(isCutOff);
 function announceFold() {
   const [sign, count] = [$("#below"), below().length];
   if (!sign) return;
-  sign.hidden = !exhibits().some(isCutOff);
+  const isAllSeen = !exhibits().some(isCutOff);
+  if (isAllSeen && document.activeElement === sign) paneOf(exhibits().at(-1)).focus({ preventScroll: true });
+  sign.hidden = isAllSeen;
+  if (isAllSeen) return;
   sign.textContent = count
     ? `↓ ${count} more citation${count > 1 ? "s" : ""} below`
     : "↓ This citation continues below";

@@ -1,10 +1,12 @@
 // Choosing other evidence. What is ticked is kept in the claim's form, so it outlasts a search.
 
+import * as shortcuts from "./shortcuts.js";
 import * as status from "./status.js";
 
 const $ = (selector) => document.querySelector(selector);
 const chosen = () => [...document.querySelectorAll("#chosen input")];
 const boxes = () => [...document.querySelectorAll("#options input")];
+const sentences = (count) => `${count} sentence${count > 1 ? "s" : ""}`;
 
 // The list is inert until it answers what is in the search field. A key that would enter it waits.
 let enterWhenListed = false;
@@ -56,7 +58,7 @@ export function onKey(event) {
     event.preventDefault();
     const next = index < 0 ? startingBox() : boxes()[index + (key === "ArrowDown" ? 1 : -1)];
     (next ?? (key === "ArrowUp" ? $("#search") : target)).focus();
-  } else if (key === "/" && target !== $("#search")) {
+  } else if (key === "/" && shortcuts.areOn() && target !== $("#search")) {
     event.preventDefault();
     $("#search").select();
   } else if (key === "Enter" && index >= 0) {
@@ -71,7 +73,7 @@ const startingBox = () => $("#options [data-start-here]") ?? boxes()[0];
 function showChosen() {
   const values = new Set(chosen().map((input) => input.value));
   for (const box of boxes()) box.checked = values.has(box.value);
-  const summary = values.size ? `${values.size} sentence${values.size > 1 ? "s" : ""}` : "as shown";
+  const summary = values.size ? sentences(values.size) : "as shown";
   for (const each of document.querySelectorAll("[data-evidence-summary]")) each.textContent = summary;
 }
 
@@ -95,6 +97,7 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id !== "options") return;
   target.inert = false;
   status.clearFailure();
+  status.say(boxes().length ? `${sentences(boxes().length)} to choose from` : "Nothing found");
   showChosen();
   target.scrollTop = 0;
   $("#options [data-start-here]")?.scrollIntoView({ block: "center" });

@@ -1,5 +1,7 @@
 // The reader: an outline that follows the scrolling, and a permanent link to any span.
 
+import * as shortcuts from "./shortcuts.js";
+
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const spans = () => all(".text [data-start]");
@@ -62,7 +64,7 @@ async function choose(span) {
 
 function focus(span, options) {
   if (!span) return;
-  span.tabIndex = -1;
+  if (!span.hasAttribute("tabindex")) span.tabIndex = -1;
   span.focus(options);
 }
 
@@ -96,9 +98,12 @@ const KEYS = {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input:not([type=checkbox])")) return;
   if (key === "Enter" && target.matches("[data-start]")) return choose(target);
-  const action = KEYS[key.length === 1 ? key.toLowerCase() : key];
+  // Without J and K, it is Tab that goes from sentence to sentence.
+  if (key === "Tab") for (const span of spans()) span.tabIndex = shortcuts.areOn() ? -1 : 0;
+  if (key.length === 1 && !shortcuts.areOn()) return;
+  const action = KEYS[key.length === 1 ? shortcuts.keyOf(event) : key];
   if (key === "/") event.preventDefault();
   action?.();
 });

@@ -13,7 +13,14 @@ export function show(tone, badge, message) {
 
 export function announce() {
   const words = `${part("badge").textContent} ${part("message").textContent}`;
-  document.querySelector("#announcer").textContent = words.trim();
+  say(words.trim(), { interrupts: document.querySelector("#status").dataset.tone === "bad" });
+}
+
+// Only a failure cuts the reading of a claim short. As a new element, a repeat is spoken too.
+export function say(words, { interrupts = false } = {}) {
+  const line = Object.assign(document.createElement("span"), { textContent: words });
+  document.querySelector(interrupts ? "#announcer" : "#alarm").replaceChildren();
+  document.querySelector(interrupts ? "#alarm" : "#announcer").replaceChildren(line);
 }
 
 export function showFailure(xhr, { saving, sender }) {

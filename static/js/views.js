@@ -1,15 +1,20 @@
 // Switching the evidence between its text, its changes, and the page as printed.
 
 import * as evidence from "./evidence.js";
+import * as status from "./status.js";
 
 const REVISION = ["changes", "text", "now"];
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 export function show(view, exhibit) {
+  const hadFocus = exhibit.querySelector("[data-view]:focus-within");
   for (const pane of exhibit.querySelectorAll("[data-view]")) pane.hidden = pane.dataset.view !== view;
   for (const button of exhibit.querySelectorAll(".toggle button")) {
     button.ariaPressed = button.value === view;
   }
+  const shown = exhibit.querySelector("[data-view]:not([hidden])");
+  if (hadFocus) shown.focus({ preventScroll: true });
+  else status.say(shown.ariaLabel);
   if (view !== "page") evidence.centre(exhibit);
   else if (!exhibit.querySelector(".prints img")) htmx.trigger(exhibit.querySelector(".prints"), "show");
 }

@@ -13,6 +13,7 @@ def test_a_reviewer_reads_a_change_three_ways_and_confirms_the_claim(helpdesk, r
     desk = open_desk()
     shown = desk.page.locator("mark:visible")
     assert in_view(desk.page.locator("mark ins"))
+    assert desk.page.locator(".exhibit .head").bounding_box()["height"] < 90  # Two rows.
     desk.press("v")
     expect(shown).to_have_text(FARE_RULE)
     desk.press("v")

@@ -77,7 +77,8 @@ def test_the_reason_wrong_citation_asks_for_the_right_evidence(desk):
 def test_a_rejection_with_evidence_and_failing_words_is_made_by_mouse(desk):
     desk.click("✕ Reject")
     desk.page.get_by_text("Omits a condition").click()
-    desk.page.locator("#claim-text").dblclick(position={"x": 12, "y": 12})
+    words = desk.page.locator("#claim-text")  # From inside the first word to inside the second.
+    words.drag_to(words, source_position={"x": 14, "y": 12}, target_position={"x": 52, "y": 12})
     desk.click("change")
     desk.page.locator("#options").get_by_text(EXCEPTION).click()
     desk.search.fill("receipts submitted")
@@ -90,7 +91,7 @@ def test_a_rejection_with_evidence_and_failing_words_is_made_by_mouse(desk):
 
     desk.correction.fill("Not for client travel.")
     desk.click("Reject and add")
-    assert the_decision().failing_words == "Any"
+    assert the_decision().failing_words == "Any flight"
     assert attached() == [EXCEPTION, RECEIPT_RULE]
 
 

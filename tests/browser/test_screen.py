@@ -90,7 +90,7 @@ def test_claims_that_share_sources_each_show_their_own(helpdesk, open_desk):
 
 
 def test_citations_below_the_fold_are_announced_until_they_are_reached(helpdesk, open_desk):
-    sources = [{"id": str(n), "text": filler(11, f"Page {n} line")} for n in range(4)]
+    sources = [{"id": str(n), "text": filler(15, f"Page {n} line")} for n in range(4)]
     helpdesk.submit(claim("Kept.", *({"source": s["id"]} for s in sources)), sources=sources)
     desk = open_desk()
     more = desk.button("below")
@@ -151,4 +151,4 @@ def test_long_headings_push_nothing_out_of_a_citations_header(helpdesk, open_des
     helpdesk.submit(claim("So.", quoting("Fares are repaid.", "deep")))
     desk = open_desk()
     expect(desk.page.get_by_role("link", name="Open document")).to_be_in_viewport(ratio=1)
-    expect(desk.button("Find other evidence")).to_be_in_viewport(ratio=1)
+    expect(desk.button("Other evidence")).to_be_in_viewport(ratio=1)

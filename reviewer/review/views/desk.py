@@ -1,5 +1,6 @@
 """The review screen. Every reply is the whole desk, or only the line that says "not saved"."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -22,6 +23,10 @@ from reviewer.review.views.context import after_decision, in_place, lane_context
 from reviewer.review.views.evidence import evidence_pane
 from reviewer.review.views.forms import decision_from, form_of
 from reviewer.schemas import parse_query
+
+_REASONS = [each for each in Reason.choices if each[0] != Reason.ANSWERABLE]
+# A template takes many times longer over a name that is missing than over one that is empty.
+_SELDOM_GIVEN = dict.fromkeys(["assessed", "history", "is_aside", "lapsed", "to_correct", "turn"])
 
 
 @dataclass(frozen=True)
@@ -135,14 +140,15 @@ def _desk(
 ) -> HttpResponse:
     person, wanted = request.user, _wanted(request)
     context: dict[str, object] = {
+        **_SELDOM_GIVEN,
         "lease": lease,
         "notice": notice,
         "undoable": undoable,
         "just_skipped": just_skipped,
-        "typed": typed or {},
+        "typed": defaultdict(str, typed.dict() if typed else {}),
         "filters": wanted.query_string,
         "decided_today": count_today(person).total(),
-        "reasons": [each for each in Reason.choices if each[0] != Reason.ANSWERABLE],
+        "reasons": _REASONS,
         **(more or {}),
     }
     if lease:
