@@ -29,6 +29,7 @@ from spans.among import among
 from spans.freshness import Freshness
 
 BATCH = 5000  # Lines of a download.
+_COLUMNS = ["answer_id", "claim_id", "at", "measure", "outcome", "label", "reason", "id"]
 _LABELS: dict[str, type[Choices]] = {
     Measure.ANSWER: Reply,
     Measure.CLAIM: Cited,
@@ -60,10 +61,11 @@ class Member:
 
 def page_of(lens: Lens, wanted: Selection) -> tuple[list[Member], str | None]:
     """Newest first, and the next page's cursor."""
-    page = paginate(lens.members(wanted).only("pk"), wanted.cursor)
+    page = paginate(lens.members(wanted).only("pk"), wanted.cursor)  # From an index alone.
+    found = Observation.objects.filter(pk__in=[each.pk for each in page.rows]).order_by("-pk")
     members = [
         Member(UUID(answer_id), claim_id and UUID(claim_id), *rest)
-        for answer_id, claim_id, *rest in _rows(lens.person, [each.pk for each in page.rows])
+        for answer_id, claim_id, *rest in _rows(lens.person, list(plain_rows(found, _COLUMNS)))
     ]
     return members, page.next_cursor
 
@@ -73,9 +75,9 @@ def download(lens: Lens, wanted: Selection) -> StreamingHttpResponse:
 
     def rows() -> Iterator[Row]:
         remaining = found = lens.members(wanted).order_by("-pk")
-        while ids := [pk for (pk,) in plain_rows(remaining[:BATCH], ["id"])]:
-            yield from _rows(lens.person, ids)
-            remaining = found.filter(pk__lt=ids[-1])
+        while batch := list(plain_rows(remaining[:BATCH], _COLUMNS)):
+            yield from _rows(lens.person, batch)
+            remaining = found.filter(pk__lt=batch[-1][-1])
 
     return csv_download("claims.csv", list(Member.__annotations__), rows())
 
@@ -124,18 +126,15 @@ def _counted_as(measure: str, outcome: str, label: str, reason: str) -> str:
     return " · ".join(_words(measure, outcome, label, reason))
 
 
-def _rows(person: Person, ids: Sequence[UUID | str]) -> Iterator[Row]:
+def _rows(person: Person, observed: Sequence[Row]) -> Iterator[Row]:
     """The fields of each `Member`, with its ids as text."""
-    columns = ["answer_id", "claim_id", "at", "measure", "outcome", "label", "reason"]
-    observations = Observation.objects.filter(among("id", ids)).order_by("-pk")
-    observed = list(plain_rows(observations, columns))
     # Text comes only through the access rule itself, never on the word of a copied audience.
     answers = visible_answers(person).filter(among("id", {row[0] for row in observed}))
     asked = {pk: rest for pk, *rest in plain_rows(answers, ["id", "question", "assistant_id"])}
     assistants = dict(Assistant.objects.values_list("pk", "name"))
     claims = Claim.objects.filter(among("id", {row[1] for row in observed} - {None}))
     texts = dict(plain_rows(claims, ["id", "text"]))
-    for answer_id, claim_id, at, *classes in observed:
+    for answer_id, claim_id, at, *classes, _ in observed:
         if answer_id in asked:
             (question, assistant), text = asked[answer_id], texts.get(claim_id, "")
             counted_as = _counted_as(*classes)
