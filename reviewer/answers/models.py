@@ -189,6 +189,12 @@ class Citation(Fact):
         return None if self.start is None or self.end is None else (self.start, self.end)
 
     @property
+    def is_loose(self) -> bool:
+        """It cites text that was sent with the answer, which may yet turn up in the library."""
+        has_text = self.range is not None or self.violation in MISQUOTED
+        return bool(self.source_id) and self.document_id is None and has_text
+
+    @property
     def place(self) -> Hashable:
         return self.version_id or self.source_id, self.range
 

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from reviewer.accounts.risk_rules import rank
 from reviewer.answers.audiences import needed_readerships
 from reviewer.answers.dossier import Dossier
-from reviewer.answers.models import MISQUOTED, Answer, Audience, Citation, Claim
+from reviewer.answers.models import Answer, Audience, Citation, Claim
 from reviewer.answers.status import answer_status
 from reviewer.ledger.registry import state_check
 from reviewer.ledger.rows import plain_rows
@@ -44,7 +44,6 @@ def state_follows_from_facts() -> Iterator[str]:
 def loose_passages_can_be_matched() -> Iterator[str]:
     """Without its marks, a passage would never be tied to the document that later holds it."""
     unmarked = Citation.objects.filter(
-        Q(start__isnull=False) | Q(violation__in=MISQUOTED),
         ~Exists(Citation.objects.filter(replaces_id=OuterRef("pk"))),
         ~Exists(LoosePassage.objects.filter(source=OuterRef("source"))),
         ~Q(source__label=""),  # Purged.
@@ -52,7 +51,8 @@ def loose_passages_can_be_matched() -> Iterator[str]:
         document=None,
         decision_id=None,
     )
-    if pk := unmarked.values_list("answer", flat=True).order_by("answer").first():
+    rows = unmarked.only("answer", "source", "document", "start", "end", "violation").iterator()
+    if pk := min((each.answer_id for each in rows if each.is_loose), default=None):
         yield f"A passage sent with answer {pk} can no longer be matched."
 
 

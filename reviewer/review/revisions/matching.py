@@ -15,7 +15,7 @@ from reviewer.answers.audiences import wait_for_writers
 from reviewer.answers.dossier import Dossier, load_dossiers, read_library
 from reviewer.answers.gate import Gate, Occasion
 from reviewer.answers.inputs import CitationIn
-from reviewer.answers.models import MISQUOTED, Answer, Citation, Precision, Source
+from reviewer.answers.models import Answer, Citation, Precision, Source
 from reviewer.jobs import outbox
 from reviewer.library.changes import document_changed
 from reviewer.review.dockets import lock_answers
@@ -106,7 +106,7 @@ def _in_the_library(source_ids: list[UUID]) -> Iterator[Citation]:
         answer = dossier.answer
         if answer.assistant_id not in gates:
             gates[answer.assistant_id] = Gate(answer.assistant, [], [])
-        for loose in (c for c in dossier.citations if _is_loose(c) and c.source_id in sources):
+        for loose in (c for c in dossier.citations if c.is_loose and c.source_id in sources):
             source = sources[loose.source_id]
             quote = None if loose.precision == Precision.CHUNK else loose.quote
             given = CitationIn(source=source.label, quote=quote, start=loose.start, end=loose.end)
@@ -142,9 +142,4 @@ def _save(matches: dict[UUID | None, Citation]) -> None:
 
 def _loose_sources(dossiers: Sequence[Dossier]) -> set[UUID]:
     citations = (citation for dossier in dossiers for citation in dossier.citations)
-    return {each.source_id for each in citations if each.source_id and _is_loose(each)}
-
-
-def _is_loose(citation: Citation) -> bool:
-    has_text = citation.range is not None or citation.violation in MISQUOTED
-    return bool(citation.source_id) and citation.document_id is None and has_text
+    return {each.source_id for each in citations if each.source_id and each.is_loose}
