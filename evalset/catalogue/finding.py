@@ -8,8 +8,8 @@ from evalset.catalogue.models import Footing, Label, Listing
 from evalset.catalogue.updating import catch_up
 from evalset.wording import as_tag, fold_case
 from reviewer.accounts.actors import Actor, Permission, require
-from reviewer.answers.access import audiences_of, named_audiences
-from reviewer.answers.listing import citing
+from reviewer.answers.access import named_audiences
+from reviewer.answers.listing import citing, on_a_claim_with
 from reviewer.answers.models import AnswerState, Audience
 from reviewer.answers.scope import Scope
 from reviewer.review.models import Reason
@@ -47,7 +47,7 @@ def visible_listings(actor: Actor) -> QuerySet[Listing]:
     if 2 * len(own) > Audience.objects.count():
         others = Audience.objects.exclude(among("id", own))
         return Listing.objects.exclude(Exists(states.filter(audience__in=others)))
-    return Listing.objects.filter(Exists(states.filter(audience__in=audiences_of(actor))))
+    return Listing.objects.filter(Exists(states.filter(among("audience", own))))
 
 
 def narrow(actor: Actor, visible: QuerySet[Listing], wanted: CaseFilter) -> QuerySet[Listing]:
@@ -56,7 +56,7 @@ def narrow(actor: Actor, visible: QuerySet[Listing], wanted: CaseFilter) -> Quer
     for word in set(fold_case(wanted.q or "").split()):
         found = found.filter(words__contains=word)
     if wanted.document:
-        found = found.filter(claim_id__in=citing(actor, wanted.document).values("claim"))
+        found = found.filter(on_a_claim_with(citing(actor, wanted.document)))
     if wanted.tag:
         found = found.filter(pk__in=Label.objects.filter(tag=as_tag(wanted.tag)).values("listing"))
     if wanted.stale is not None:

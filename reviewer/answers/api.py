@@ -5,6 +5,7 @@ from pydantic import BaseModel
 
 from reviewer.accounts.actors import TokenRequest
 from reviewer.answers.access import access_answer
+from reviewer.answers.dossier import load_dossiers
 from reviewer.answers.listing import AnswerFilter, list_answers
 from reviewer.answers.outputs import AnswerOut, Presenter
 from reviewer.schemas import refuse_unknown
@@ -21,9 +22,9 @@ class AnswersOut(BaseModel):
 def get_answers(request: TokenRequest, wanted: Query[AnswerFilter]) -> AnswersOut:
     """Answers, newest first."""
     refuse_unknown(request.GET, AnswerFilter.model_fields)
-    dossiers, next_cursor = list_answers(request.auth, wanted)
-    results = Presenter(request.auth).answers(dossiers)
-    return AnswersOut(results=results, next_cursor=next_cursor)
+    page = list_answers(request.auth, wanted)
+    results = Presenter(request.auth).answers(load_dossiers(page.rows))
+    return AnswersOut(results=results, next_cursor=page.next_cursor)
 
 
 @router.get("/answers/{uuid:answer_id}", response=AnswerOut)

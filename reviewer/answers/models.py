@@ -167,8 +167,8 @@ class Citation(Fact):
             models.Index(
                 fields=[
                     "document",
-                    "claim",
                     "answer",
+                    "claim",
                     "version",
                     "start",
                     "end",

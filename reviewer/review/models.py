@@ -213,6 +213,7 @@ class Slot(Row):
                 condition=models.Q(is_doubted=True),
                 name="doubted",
             ),
+            models.Index(fields=["assistant", "turn", "answer"], name="queue_by_assistant"),
             models.Index(fields=["audience"], condition=~models.Q(decided_by={}), name="begun"),
             models.Index(fields=["holder"], condition=models.Q(holder__isnull=False), name="held"),
             models.Index(

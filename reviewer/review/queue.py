@@ -12,9 +12,9 @@ from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from reviewer.accounts.actors import Permission, may, require
-from reviewer.accounts.models import Person
+from reviewer.accounts.models import Assistant, Person
 from reviewer.answers.access import audiences_of, includes, named_audiences
-from reviewer.answers.listing import documents_called
+from reviewer.answers.listing import documents_called, on_a_claim_with
 from reviewer.answers.models import Audience, Citation
 from reviewer.review.models import ON_REQUEST, Lane, Skip, Slot
 from reviewer.schemas import Input, Name
@@ -171,11 +171,10 @@ def _offerable(
     not_anothers = Q(assignee=None) | Q(assignee=person) | Q(turn__lte=now)
     slots = decidable_by(person).exclude(claim__in=skipped).filter(not_anothers)
     if wanted.assistant:
-        slots = slots.filter(assistant__name=wanted.assistant)
+        named = Assistant.objects.filter(name=wanted.assistant).values("pk")
+        slots = slots.filter(assistant=Subquery(named))  # Joined, its index would give no order.
     if wanted.document:
-        slots = slots.filter(
-            claim__in=Citation.objects.filter(document__in=documents).values("claim")
-        )
+        slots = slots.filter(on_a_claim_with(Citation.objects.filter(document__in=documents)))
     if wanted.kind:
         slots = slots.filter(kind=wanted.kind)
     if wanted.lane not in (None, Lane.NEW):

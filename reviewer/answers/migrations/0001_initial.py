@@ -501,8 +501,8 @@ class Migration(migrations.Migration):
             index=models.Index(
                 fields=[
                     "document",
-                    "claim",
                     "answer",
+                    "claim",
                     "version",
                     "start",
                     "end",

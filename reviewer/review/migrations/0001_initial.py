@@ -654,6 +654,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="slot",
+            index=models.Index(fields=["assistant", "turn", "answer"], name="queue_by_assistant"),
+        ),
+        migrations.AddIndex(
+            model_name="slot",
             index=models.Index(
                 condition=models.Q(("decided_by", {}), _negated=True),
                 fields=["audience"],

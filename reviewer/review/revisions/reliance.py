@@ -12,6 +12,7 @@ from django.db.models.lookups import IsNull, LessThan
 
 from reviewer.accounts.actors import Actor, Permission, may, readable_documents
 from reviewer.answers.access import audiences_of
+from reviewer.answers.listing import on_a_claim_with
 from reviewer.answers.models import AnswerState, Citation, ClaimState
 from reviewer.answers.status import State, Status
 from reviewer.review.models import Decision, Reason, Retirement, Verdict
@@ -95,10 +96,9 @@ class Reliance:
     def cases(self, votes: Mapping[str, Sequence[Vote]]) -> Mapping[str, tuple[Bases, ...]]:
         """By claim: for each of its cases, each set of correct evidence that it has had."""
         rejected = (pk for pk, own in votes.items() for x in own if x.verdict == Verdict.REJECT)
-        is_citing = Exists(self._citations.filter(claim=OuterRef("claim")))
         cases = [
             Decision.objects.rejections().filter(among("claim", rejected)),
-            *(find().filter(is_citing) for find in case_finders),
+            *(find().filter(on_a_claim_with(self._citations)) for find in case_finders),
         ]
         columns = (_text("claim"), _basis(), "reason", "unanswerable")
         rows = chain.from_iterable(
