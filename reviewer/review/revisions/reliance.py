@@ -47,7 +47,7 @@ class Vote(NamedTuple):
 
 
 class Reliance:
-    """Ids are text, as parsing each takes longer. Equal rows are shared, as making each does."""
+    """To save time on each row, ids stay text, and equal rows share one tuple."""
 
     def __init__(self, revision: Revision) -> None:
         self.at, self.until = revision.at, revision.until
