@@ -14,8 +14,9 @@ MOST_NAMED = 20_000
 
 def among(column: str, ids: Iterable[UUID | str] | Iterable[int]) -> Func:
     """Like `column__in=ids`, which takes longer to prepare each id than to fetch its row."""
-    listed = orjson.dumps(ids := list(ids)).decode()
-    if ids and all(type(pk) is int for pk in ids):  # Spelt out, so SQLite too can plan for them.
+    named = list(ids)
+    listed = orjson.dumps(named).decode()
+    if named and all(type(pk) is int for pk in named):  # Spelt out, so SQLite can plan for them.
         return _condition(f" IN ({listed[1:-1]})", F(column))
     if connection.vendor == "postgresql":
         return _condition(")", F(column), Value(f"{{{listed[1:-1]}}}"), arg_joiner=" = ANY(")
