@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from django.test import RequestFactory
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from reviewer.zones import viewers_zone
@@ -33,6 +36,10 @@ def test_moments_follow_the_viewer_and_calendar_days_do_not(window, open_tab, he
     evidence = read(f"/audit/answers/{answer['id']}/evidence/")
     assert "1 Mar 2026, 02:30:00 UTC" in evidence and " PST" not in evidence
     assert "28 Feb 2026, 18:30:00 PST" in read(f"/audit/answers/{answer['id']}/")
+
+    hour_ago = f"{timezone.now() - timedelta(hours=1):%Y-%m-%dT%H:%M}"  # In UTC.
+    assert "No event matches" in read(f"/audit/?since={hour_ago}")
+    assert "No event matches" not in read(f"/audit/?since={hour_ago}&zone=UTC")
 
 
 @pytest.mark.parametrize("name", ["", "Mars/Base", "America", "../zone", "__init__/x", "é" * 63])
