@@ -10,6 +10,10 @@ from reviewer.refusals import Invalid
 
 
 class ClosedAccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": "The name or the password is wrong."
+    }
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
