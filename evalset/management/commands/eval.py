@@ -39,7 +39,7 @@ class Command(BaseCommand):
         parser.add_argument("snapshot", metavar="SNAPSHOT")
         parser.add_argument("file", nargs="?", metavar="FILE", help="the new answers; - for stdin")
         # Or FILE could not come after an option.
-        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign,assignment]
+        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
         parser.add_argument("--ask", action="store_true", help="have Ask answer, in place of FILE")
         parser.add_argument("--questions", action="store_true", help="only print the questions")
         parser.add_argument("--format", help=f"{', '.join(READERS)}; by default, as it looks")
