@@ -272,7 +272,9 @@ def test_any_proposal_can_be_overridden(librarian, spending):
 
 
 def test_a_file_can_be_staged_as_a_version_of_a_given_document(librarian, spending):
-    assert "a version of Spending" in librarian.pages.get("/library/add/?document=spending").text
+    assert (
+        "a version of <bdi>Spending" in librarian.pages.get("/library/add/?document=spending").text
+    )
     path = stage(librarian, "x.md", "Quite other.", document="spending")
     assert proposed(librarian, path) == ("version", "spending")
     assert "almost no wording" in proposed(librarian, path, "doubt")[0]
@@ -557,3 +559,12 @@ def test_a_guessed_encoding_is_pointed_out(librarian):
         preview(librarian, stage(librarian, "a.txt", text.encode("cp1252")))
     )
     assert "alphabet was guessed" not in str(preview(librarian, stage(librarian, "b.txt", text)))
+
+
+def test_the_documents_that_need_a_look_are_listed_first(librarian):
+    stage(librarian, "2019-01-01.md", policy(100, 120, "Aims"), folder="aims")
+    stage(librarian, "2020-01-01.md", policy(), folder="spending")
+    stage(librarian, "2021-01-01.md", policy(50, 70, "Outlay"), folder="spending")
+    listed = librarian.pages.get("/library/add/").context["waiting"]
+    assert [each.file.effective_from.year for each in listed] == [2020, 2021, 2019]
+    assert "the same folder as 2020-01-01.md" in listed[1].proposal.doubt

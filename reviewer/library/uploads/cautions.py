@@ -37,7 +37,7 @@ def about_link(link: Link, member: Member, family: Family) -> str:
         return f"It goes with {other.label}, which is itself in doubt."
     if (link.share or 0) >= ALIKE:
         return f"The wording is alike, but its title is not “{other.title}”."
-    sign = "title" if link.same_title else "name"
+    sign = "title" if link.same_title else "folder" if member.is_only_a_date else "name"
     return f"It has the same {sign} as {other.label}, but little of the wording."
 
 

@@ -120,7 +120,9 @@ def _listing(request: SignedInRequest) -> dict[str, object]:
     state = _state(request)  # First, so that a change in between causes another refresh.
     everything, lately = previews(request.user), timezone.now() - JUST_PUBLISHED
     waiting = [each for each in everything if not each.file.version_id]
-    waiting.sort(key=lambda each: not each.has_failed)
+    doubted = {each.proposal.key for each in waiting if each.proposal and each.needs_a_look}
+    # Whatever needs the uploader comes first, with each document's files still together.
+    waiting.sort(key=lambda x: (not x.has_failed, not (x.proposal and x.proposal.key in doubted)))
     proposals = [each.proposal for each in waiting if each.proposal]
     return {
         "state": state,
