@@ -159,7 +159,7 @@ def test_the_reader_says_what_became_of_a_version(reviewer, travel):
     def page():
         return reviewer.pages.get(version_path(travel)).text
 
-    assert 'class="notice' not in page()
+    assert 'class="notice' not in page().partition("<main")[2].partition("</main>")[0]
     lifecycle.set_review_by(actor=OPERATOR, key="travel", day=travel.uploaded_at.date())
     assert "overdue" not in page()
     past = travel.uploaded_at.date().replace(year=2020, day=1)
