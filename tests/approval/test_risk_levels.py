@@ -64,7 +64,7 @@ def all_they_see(member, answer):
     pages = [member.pages.get(path).text for path in [*paths, f"/review/claims/{claim_id}/"]]
     calls = ["/answers", f"/claims/{claim_id}/decisions", "/telemetry", "/cases/export"]
     replies = [member.get(path).getvalue().decode() for path in calls]
-    changing = r'(X-CSRFToken": |csrfmiddlewaretoken" value=)"\w+"|(just now|\d+\s\w+ ago)<'
+    changing = r'(X-CSRFToken": |csrfmiddlewaretoken" value=)"\w+"|((just )?now|\w+\s\w+ ago)<'
     return [re.sub(changing, "", text) for text in pages + replies]
 
 
