@@ -33,7 +33,7 @@ def test_a_first_day_from_an_empty_folder(tmp_path):
         assert "Create the first account" in server.get(welcome).text
 
         link = claimdesk.last_line("user", "add", "Ada", "--role", "lead")
-        assert "Welcome, Ada" in server.get(link).text
+        assert "Welcome, <bdi>Ada</bdi>" in server.get(link).text
         token = claimdesk.last_line("token", "Ada")
         claimdesk.last_line("ingest", "travel.md", "--group", "everyone")
         assert server.get("/api/v1/search?q=receipts", token).json()["results"]
@@ -102,7 +102,7 @@ def test_the_demo_shows_every_failure_verifies_and_leaves_a_real_installation_al
     claimdesk = Installation(tmp_path, DATABASE_URL=f"sqlite:///{real}")
     demo = Installation(tmp_path, CLAIMDESK_DATA=str(claimdesk.data / "demo"))
     with claimdesk.serving("demo") as server:
-        assert "Welcome, Demo lead" in server.get(server.links()[0]).text
+        assert "Welcome, <bdi>Demo lead</bdi>" in server.get(server.links()[0]).text
         token = demo.last_line("token", "Demo lead")
         figures = server.get("/api/v1/telemetry", token).json()
         assert server.get("/api/v1/ask/assistants", token).json()["results"]

@@ -65,7 +65,7 @@ def test_the_stack_serves_counts_logs_discreetly_and_says_what_is_down(tmp_path)
         await_readiness(web, 200, "ready", down=set())
         assert stack.is_healthy("web")
 
-        assert "Welcome, Ada" in web.get(link).text
+        assert "Welcome, <bdi>Ada</bdi>" in web.get(link).text
         assert web.upload(token, "MARKED", "MARKED leave is 25 days a year.").status == 202
         wait_until(lambda: web.has_read(token, "MARKED"), 60)
         for _ in range(30):  # Each on a new connection, so that both processes take some.
