@@ -1,5 +1,6 @@
 """An edit put into a few words: 45 days is now 30 days."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ class Swap(NamedTuple):
     dropped: str  # The old words alone.
 
     def __str__(self) -> str:
-        old, new = _shortened(self.old), _shortened(self.new)
+        old, new = (_isolated(_shortened(words)) for words in (self.old, self.new))
         if not (old and new):
             return f"adds “{new}”" if new else f"drops “{old}”"
         are_figures = old[0].isdigit() and new[0].isdigit()
@@ -70,3 +71,10 @@ def _text(text: str, words: Sequence[Word]) -> str:
 def _shortened(text: str) -> str:
     words = words_in(text)
     return text if len(words) <= MOST_QUOTED else f"{text[: words[MOST_QUOTED - 1].end]}…"
+
+
+def _isolated(text: str) -> str:
+    """In an English sentence, a number at the edge of right-to-left words would change sides."""
+    if any(unicodedata.bidirectional(each) in ("R", "AL") for each in text):
+        return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
+    return text

@@ -152,6 +152,7 @@ def test_a_huge_change_is_shown_as_replaced_without_comparing_every_word():
         ("Claim within 45 days.", "Claim within 30 days.", ["45 days is now 30 days"]),
         ("Fares are below $500.", "Fares are below $400.", ["“below $500” is now “below $400”"]),
         ("Section 7.1 applies.", "Section 7.2 applies.", ["“Section 7.1” is now “Section 7.2”"]),
+        ("خلال 45 يوما", "خلال 30 يوما", ["“\u206845 يوما\u2069” is now “\u206830 يوما\u2069”"]),
         ("You may not fly.", "You may fly.", ["drops “not”"]),
         ("I can fly.", "Generally, I can fly.", ["adds “Generally,”"]),
         ("It’s  due\nnow.", "It's due now.", []),
