@@ -19,7 +19,7 @@ class Entitlements:
     def __init__(self) -> None:
         self._open: dict[frozenset[str], set[str]] = {}
         self._user_groups: dict[int, frozenset[str]] = {}
-        self._requesters: dict[tuple[int, *tuple[str, ...]], frozenset[str]] = {}
+        self._requesters: dict[tuple[int, tuple[str, ...]], frozenset[str]] = {}
 
     def preload(self, answers: Collection[Answer]) -> None:
         """For a list: two queries, however many assistants and requesters its answers have."""
@@ -50,7 +50,7 @@ class Entitlements:
 
     def requester_groups(self, answer: Answer) -> frozenset[str]:
         assistant, own = answer.assistant_id, answer.requester_groups
-        if (key := (assistant, *own)) not in self._requesters:
+        if (key := (assistant, tuple(own))) not in self._requesters:
             if assistant not in self._user_groups:
                 self._user_groups[assistant] = answer.assistant.user_group_names
             self._requesters[key] = self._user_groups[assistant].union(own)

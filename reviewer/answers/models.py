@@ -223,7 +223,8 @@ class AudienceQuerySet(models.QuerySet["Audience"]):
         # In one order, so that two batches that create the same rows queue, not deadlock.
         for key in sorted(needed.difference(present)):
             Readership.objects.of(key.split(","))
-        self.bulk_create([Audience(key=key) for key in sorted(by_key)], ignore_conflicts=True)
+        audiences = [Audience(key=key) for key in sorted(by_key)]
+        Audience.objects.bulk_create(audiences, ignore_conflicts=True)
         ids = dict(self.filter(key__in=by_key).order_by("key").values_list("key", "pk"))
         link = Audience.readerships.through
         links = [link(audience_id=ids[key], readership_id=x) for key in ids for x in by_key[key]]
