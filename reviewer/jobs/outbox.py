@@ -148,6 +148,9 @@ def _insist(write: Callable[[], object]) -> object:
 @contextmanager
 def _kept_from_falling_due(row: QuerySet[Job]) -> Iterator[None]:
     """Reading a long scan can take an hour."""
+    if connection.in_atomic_block:  # It has the row locked, so the thread could only wait for it.
+        yield
+        return
     finished = threading.Event()
 
     def put_off() -> None:

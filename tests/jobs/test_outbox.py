@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 
 import pytest
@@ -90,6 +91,13 @@ def test_a_long_job_is_not_offered_again_while_it_runs(transactional_db, monkeyp
     monkeypatch.setattr(outbox, "TIME_TO_FINISH", timedelta(seconds=1))
     outbox.run(outbox.enqueue(work.outlast_its_time).pk)
     assert work.done == [[]]
+
+
+def test_a_long_job_inside_a_transaction_does_not_wait_for_its_own_lock(monkeypatch):
+    monkeypatch.setattr(outbox, "TIME_TO_FINISH", timedelta(seconds=0.1))
+    began = time.monotonic()
+    assert outbox.run(outbox.enqueue(work.outlast_its_time).pk)
+    assert time.monotonic() - began < 30  # SQLite would give up after a minute.
 
 
 def test_a_runner_that_starts_takes_up_an_interrupted_job_at_once():
