@@ -11,6 +11,7 @@ from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
+from ninja.renderers import JSONRenderer
 from ninja.security import HttpBearer
 
 from reviewer.accounts import rates
@@ -38,6 +39,12 @@ class StrictParser(Parser):
         return orjson.loads(request.body.removeprefix(BOM_UTF8))
 
 
+class QuickRenderer(JSONRenderer):
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+        options = orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_NON_STR_KEYS  # As ninja has them.
+        return orjson.dumps(data, self.encoder_class().default, options)
+
+
 def problem(status: int, detail: str, **members: object) -> HttpResponse:
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
     return JsonResponse(
@@ -53,6 +60,7 @@ api = DescribedAPI(
     urls_namespace="api",
     auth=TokenAuth(),
     parser=StrictParser(),
+    renderer=QuickRenderer(),
     docs_url=None,
 )
 for router in settings.API_ROUTERS:
