@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+_TAG = r"</?(?:p|div|br|hr|h[1-6]|[ou]l|li|b|strong|i|em|u|span|table|thead|tbody|t[rhd]) ?/?>"
 _MARKER = (
+    rf"{_TAG}|"
     r"\(\[[^\[\]\s]+\]\(\S+\)\)|\((?:[Ss]ources?:? |[Ss]ee )?(?:\[[^\[\]\n]*\][ ,;]*)+\)"
     r"|\[?\[[^\[\]\n]*\]\]?|【[^【】\n]*】|<sup>[^<]*</sup>|[⁰¹²³⁴-⁹˒⁻]"
     r"|\([Ss]ources?:? [\d, ]+\)"
@@ -46,5 +48,5 @@ def _own_words(claim: str) -> list[str]:
 
 def _lines(prose: str, start: int, end: int) -> list[str]:
     gap = _TRAILING.sub("", prose[start:end]) if start else prose[:end]
-    lines = (line for line in gap.splitlines() if not _NO_WORDS.fullmatch(line))
+    lines = (line for line in re.sub(_TAG, "\n", gap).splitlines() if not _NO_WORDS.fullmatch(line))
     return [line.strip().lstrip("# ") for line in lines]

@@ -133,7 +133,7 @@ def _sent_with(dossier: Dossier) -> list[OpenText]:
     if dossier.answer.state.risk == Risk.HIGH:
         return []
     cited = (citation for entry in dossier.entries for citation in entry.evidence)
-    outside = {each.source_id for each in cited if each.range and not each.document_id}
+    outside = {x.source_id for x in cited if x.source_id and x.range and not x.document_id}
     return [_open_source(each) for each in Source.objects.filter(pk__in=outside).order_by("label")]
 
 

@@ -387,3 +387,8 @@ def test_real_prose_gives_back_the_cited_claims_of_its_structured_twin(corpus):
     ]
     assert len(found) == 769
     assert sum(found) / len(found) >= 0.97
+
+
+def test_tags_that_only_lay_out_an_answer_are_not_shown_around_its_claims():
+    prose = "<p>In short:</p><ul><li><b>Book</b> early.</li></ul><p>Enjoy <x>it</x></p>"
+    assert asides(prose, ["Book early."]) == [["In short:"], ["Enjoy <x>it</x>"]]

@@ -41,7 +41,7 @@ def submit(stage):
 
 
 def import_api(stage):
-    """One call at a time, while the worker runs the support checker on what has arrived."""
+    """One call at a time, with a worker running. It leaves the support checker for a lull."""
     answers, watch = _to_import(stage), stage.sender()
     with _adding(len(answers)):
         for at in range(0, len(answers), ANSWERS_TO_A_CALL):
