@@ -11,7 +11,7 @@ BONUS = "Directors earn a zebra bonus."
 
 @pytest.fixture
 def librarian(db):
-    return workspace.person("librarian", "librarian", groups=())
+    return workspace.person("librarian", "librarian")
 
 
 @pytest.fixture
@@ -41,8 +41,8 @@ def test_a_librarian_gets_counts_and_no_word_or_id_of_an_answer(answer, libraria
         assert private not in everything
 
 
-def test_a_lead_outside_the_reviewing_group_counts_nothing(answer, stranger):
-    assert figures(stranger) == {}
+def test_whoever_is_outside_the_reviewing_group_counts_nothing(answer, stranger):
+    assert figures(stranger) == figures(workspace.person("other", "librarian", groups=())) == {}
     assert FARES["text"] not in page(stranger, change=1)
 
 
@@ -63,7 +63,8 @@ def test_an_answer_that_also_cites_a_hidden_document_is_in_no_count(travel, libr
 
     assert preview["figures"]["claims"] == 0
     assert figures(librarian) == figures(lead) == {}
-    assert figures(workspace.person("insider", "librarian", groups=["board"]))["claims"] == 1
+    insider = workspace.person("insider", "librarian", groups=["compliance", "board"])
+    assert figures(insider)["claims"] == 1
 
 
 def test_a_hidden_document_looks_missing(lead):

@@ -10,7 +10,7 @@ from django.db.models import Case, Exists, F, OuterRef, QuerySet, TextField, Whe
 from django.db.models.functions import Cast
 from django.db.models.lookups import IsNull, LessThan
 
-from reviewer.accounts.actors import Actor, Permission, may, readable_documents
+from reviewer.accounts.actors import Actor, Permission, may
 from reviewer.answers.access import audiences_of
 from reviewer.answers.listing import on_a_claim_with
 from reviewer.answers.models import AnswerState, Citation, ClaimState
@@ -135,15 +135,10 @@ class Reliance:
 
 
 def countable_answers(actor: Actor) -> QuerySet[AnswerState] | None:
-    """A librarian is in no reviewing group, so counts those that rest on nothing hidden."""
-    if may(actor, Permission.READ_ANSWERS):
+    """A librarian, who reads no answer, counts only those of their own audiences too."""
+    if may(actor, Permission.READ_ANSWERS) or may(actor, Permission.MANAGE_SOURCES):
         return AnswerState.objects.filter(audience__in=audiences_of(actor))
-    if not may(actor, Permission.MANAGE_SOURCES):
-        return None
-    cited = Citation.objects.filter(answer=OuterRef("answer"), document__isnull=False)
-    return AnswerState.objects.filter(
-        ~Exists(cited.exclude(document__in=readable_documents(actor)))
-    )
+    return None
 
 
 def _text(column: str) -> Cast:
