@@ -148,6 +148,13 @@ def test_every_page_opens_its_figures_and_downloads_its_tables(observed, reviewe
     assert lead.pages.get("/insights/claims/?measure=vote&label=x").status_code == 200
 
 
+def test_a_change_of_prompt_in_an_assistants_first_week_is_marked(helpdesk, lead):
+    for day, version in [("2024-03-05", "b"), ("2024-03-07", "a")]:
+        sent = helpdesk.submit(answered_at=f"{day}T12:00:00Z", prompt_version=version)
+        lead.reject(first(sent))
+    assert [row[:2] for row in insights(lead)["trend"]] == [["2024-03-04", "Prompt a"]]
+
+
 def test_a_reviewer_stands_out_only_beside_enough_votes(helpdesk, reviewer, lead, monkeypatch):
     for number, each in enumerate(helpdesk.submit(*[claim()] * 10)["claims"]):
         if number % 2:

@@ -71,7 +71,8 @@ def count(lens: Lens) -> Topic:
 
 def waiting(lens: Lens, queue: Tally) -> Tile:
     moments = lens.observations(Measure.QUEUE).order_by("day", "at").values_list("at", flat=True)
-    oldest = moments.first() if queue.rows else None
+    weeks = lens.tally(Measure.QUEUE, "week").commonest("week")  # To pass over older scopes.
+    oldest = moments.filter(day__gte=min(weeks)).first() if weeks else None
     return Tile(
         "Waiting for review",
         queue.number(),

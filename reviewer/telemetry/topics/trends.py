@@ -34,12 +34,23 @@ def trend(
     )
 
 
+def _uses(lens: Lens) -> list[tuple[date, Where]]:
+    """Each setup's weeks, or days where only those tell which one an assistant began with."""
+    weekly = lens.tally_since(None, Measure.ANSWER, "week", "setup")
+    unclear = set()
+    for assistant in weekly.commonest("assistant"):
+        first = min(weekly.commonest("week", assistant=assistant))
+        if len(weekly.commonest("setup", assistant=assistant, week=first)) > 1:
+            unclear.add(first)
+    days = [week + timedelta(days=later) for week in unclear for later in range(7)]
+    daily = lens.tally_since(None, Measure.ANSWER, "day", "setup", day__in=days)
+    uses = [(row["week"], row) for row, _ in weekly.rows if row["week"] not in unclear]
+    return uses + [(row["day"], row) for row, _ in daily.rows]
+
+
 def _changes(lens: Lens, step: str) -> dict[date, str]:
     """When each assistant first answered with another model or prompt than it began with."""
-    uses = [
-        (row["week"], row)
-        for row, _ in lens.tally_since(None, Measure.ANSWER, "week", "setup").rows
-    ]
+    uses = _uses(lens)
     if step == "day" and (start := lens.start_of(Measure.ANSWER)):
         start -= timedelta(weeks=1)
         lately = lens.tally_since(start, Measure.ANSWER, "day", "setup").rows
@@ -55,7 +66,7 @@ def _changes(lens: Lens, step: str) -> dict[date, str]:
     changes: dict[date, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for (assistant, name), day in sorted(first_use.items()):
         if day > began[assistant]:
-            changes[day][name].append(assistant)
+            changes[day if step == "day" else monday_of(day)][name].append(assistant)
 
     def named(name: str, assistants: list[str]) -> str:
         return name if len(assistants) == len(began) else f"{name} ({', '.join(assistants)})"
