@@ -62,8 +62,8 @@ def waiting_for(
     """`audiences` are the person's own, if they are at hand."""
     # By name, or the planner would scan others' backlog.
     ids = named_audiences(person) if audiences is None else audiences
-    named = among("audience", ids)
-    return _offerable(person, wanted, *_circumstances(person, wanted)).filter(named)
+    slots = _offerable(person, wanted, *_circumstances(person, wanted))
+    return slots.filter(among("audience", ids)) if ids else slots.none()
 
 
 def count_waiting(person: Person, wanted: QueueFilter = EVERYTHING) -> int:
