@@ -11,14 +11,14 @@ from evalset.loading import Case as Case
 from evalset.loading import load_cases as load_cases
 from evalset.standing import batches_of_ids, is_left_out, standing_cases
 from reviewer.accounts.actors import Actor
-from reviewer.answers.scope import Scope, answers_for_results
+from reviewer.answers.scope import answers_for_results
 from reviewer.review.models import Decision
 from spans.among import among, few_ids
 
 
 def rejections(actor: Actor, wanted: CaseFilter) -> QuerySet[Decision]:
     """Positive cases too. The facts say what stands and who sees it; the catalogue only narrows."""
-    found = standing_cases().filter(answer__in=answers_for_results(actor, Scope()))
+    found = standing_cases().filter(answer__in=answers_for_results(actor))
     if not wanted.narrows:
         return found
     listed = listings(actor, wanted)

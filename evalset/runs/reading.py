@@ -14,7 +14,7 @@ from evalset.runs.models import Result, Run, Settlement
 from evalset.runs.replies import Kept, NewAnswer
 from evalset.snapshots.reading import BATCH, known_snapshots, thaw
 from reviewer.accounts.actors import Actor, Permission, readable_documents, require
-from reviewer.answers.scope import Scope, answers_for_results
+from reviewer.answers.scope import answers_for_results
 from reviewer.refusals import NotFound
 
 
@@ -75,7 +75,7 @@ def access_run(actor: Actor, run_id: UUID) -> Run:
 
 def visible_results(actor: Actor) -> QuerySet[Result]:
     """Narrow them to runs that the actor may see."""
-    return Result.objects.filter(frozen__answer__in=answers_for_results(actor, Scope()))
+    return Result.objects.filter(frozen__answer__in=answers_for_results(actor))
 
 
 def outcome_now() -> models.Case:

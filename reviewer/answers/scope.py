@@ -36,6 +36,6 @@ class Scope(Input):
         return answers
 
 
-def answers_for_results(actor: Actor, scope: Scope) -> QuerySet[Answer]:
+def answers_for_results(actor: Actor) -> QuerySet[Answer]:
     require(actor, Permission.SEE_RESULTS)
-    return scope.narrow(visible_answers(actor))
+    return visible_answers(actor)

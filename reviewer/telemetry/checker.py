@@ -4,23 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Floor
+from django.db.models import Q, QuerySet
 from pydantic import Field
 
-from reviewer.accounts.actors import Actor
-from reviewer.answers.scope import Scope, answers_for_results
-from reviewer.review.models import Decision, Lane, Reason, Verdict
+from reviewer.answers.access import includes
+from reviewer.answers.scope import Scope
+from reviewer.paging import Page, paginate
+from reviewer.review.models import Decision, Reason
 from reviewer.schemas import Name
-from reviewer.support.result import Verdict as Checked
+from reviewer.support.result import Verdict
+from reviewer.telemetry.counting import Lens
+from reviewer.telemetry.models import Measure, Observation
+from reviewer.telemetry.observing import score_text
 from reviewer.telemetry.rates import Rate
 
 ENOUGH = 30  # Flawed claims, and sound ones. With fewer, an interval spans a third of the scale.
 THRESHOLDS = range(10, 100, 10)  # In hundredths, like every threshold here.
-
-# A claim that the checker pulled in, or a revision, says nothing of those that it did not.
-_UNBIASED = (Lane.NEW, Lane.SAMPLE, Lane.ESCALATED)
-_NOT_ABOUT_SUPPORT = (Reason.OUTDATED_SOURCE, Reason.SOURCE_WRONG)
 
 Listing = Literal["missed", "false_alarms", "rejected", "accepted", "not_checked"]
 
@@ -56,41 +55,22 @@ class _Tally(NamedTuple):
     checker: str
     reason: str  # Blank for claims that were accepted.
     verdict: str
-    score: int | None
+    score: str  # Blank for claims that could not be checked.
     claims: int
 
     def is_doubted(self, threshold: int | None) -> bool:
-        if threshold is None or self.score is None:
-            return self.verdict == Checked.DOUBTFUL
-        return self.score < threshold
+        return self.score < score_text(threshold) if threshold else self.verdict == Verdict.DOUBTFUL
 
 
-def judged(actor: Actor, wanted: CheckerFilter) -> QuerySet[Decision]:
-    """The decisions that settled claims on the evidence that the checker had read."""
-    accepted = Q(verdict=Verdict.ACCEPT, replaces_evidence=False)
-    rejected = Q(verdict=Verdict.REJECT) & ~Q(reason__in=_NOT_ABOUT_SUPPORT)
-    escalations = Decision.objects.filter(verdict=Verdict.ESCALATE)
-    found = Decision.objects.settling().filter(
-        accepted | rejected,
-        ~Exists(escalations.filter(claim=OuterRef("claim")).exclude(lane__in=_UNBIASED)),
-        lane__in=_UNBIASED,
-        carried_from=None,
-        claim__assessment__isnull=False,
-        answer__in=answers_for_results(actor, wanted),
-    )
-    found = found.filter(claim__assessment__checker=wanted.checker) if wanted.checker else found
-    return found.alias(score=Floor(F("claim__assessment__support") * 100))
-
-
-def measure(actor: Actor, wanted: CheckerFilter) -> Measurement:
-    columns = ("claim__assessment__checker", "reason", "claim__assessment__verdict", "hundredths")
-    rows = judged(actor, wanted).annotate(hundredths=F("score")).values_list(*columns)
-    every = [_Tally(*row) for row in rows.annotate(Count("pk"))]
-    tallies, threshold = [each for each in every if each.score is not None], wanted.threshold
+def measure(lens: Lens, wanted: CheckerFilter) -> Measurement:
+    columns = ("label", "reason", "outcome", "kind")
+    counted = lens.tally(Measure.CHECK, *columns, **_version(wanted))
+    every = [_Tally(*row.values(), claims=count) for row, count in counted.rows]
+    tallies, threshold = [each for each in every if each.score], wanted.threshold
 
     return Measurement(
         overall=_errors(tallies, threshold),
-        not_checked=sum(each.claims for each in every if each.score is None),
+        not_checked=sum(each.claims for each in every if not each.score),
         missed_by_reason={
             Reason(reason): _errors([x for x in tallies if x.reason == reason], threshold).missed
             for reason in sorted({each.reason for each in tallies} - {""})
@@ -103,23 +83,38 @@ def measure(actor: Actor, wanted: CheckerFilter) -> Measurement:
     )
 
 
-def listed(actor: Actor, wanted: CheckerFilter) -> QuerySet[Decision]:
-    """The decisions behind one figure."""
-    found = judged(actor, wanted).select_related("claim__assessment")
-    found = found.filter(claim__assessment__support__isnull=wanted.show == "not_checked")
+def listed(lens: Lens, wanted: CheckerFilter) -> QuerySet[Observation]:
+    """What is behind one figure."""
+    found = lens.observations(Measure.CHECK).filter(**_version(wanted))
     found = found.filter(reason=wanted.reason) if wanted.reason else found
-    doubted = Q(claim__assessment__verdict=Checked.DOUBTFUL)
+    doubted = Q(outcome=Verdict.DOUBTFUL)
     if wanted.threshold:
-        doubted = Q(score__lt=wanted.threshold)
-    rejected, accepted = Q(verdict=Verdict.REJECT), Q(verdict=Verdict.ACCEPT)
+        doubted = Q(kind__lt=score_text(wanted.threshold))
+    unchecked, accepted = Q(kind=""), Q(reason="")
     behind = {
-        "missed": rejected & ~doubted,
-        "false_alarms": accepted & doubted,
-        "rejected": rejected,
-        "accepted": accepted,
-        "not_checked": Q(),
+        "missed": ~unchecked & ~accepted & ~doubted,
+        "false_alarms": ~unchecked & accepted & doubted,
+        "rejected": ~unchecked & ~accepted,
+        "accepted": ~unchecked & accepted,
+        "not_checked": unchecked,
     }
     return found.filter(behind[wanted.show])
+
+
+def decisions_on(lens: Lens, observed: QuerySet[Observation]) -> QuerySet[Decision]:
+    """Through the access rule itself, never on the word of a copied audience."""
+    visible = Decision.objects.settling().filter(includes(lens.person, "answer__state__audience"))
+    return visible.filter(claim__in=observed.values("claim_id")).order_by("-claim")
+
+
+def page_of(lens: Lens, wanted: CheckerFilter) -> Page[Decision]:
+    page = paginate(listed(lens, wanted).only("pk"), wanted.cursor)  # From an index alone.
+    found = decisions_on(lens, Observation.objects.filter(pk__in=[each.pk for each in page.rows]))
+    return Page(list(found.select_related("claim__assessment")), page.next_cursor)
+
+
+def _version(wanted: CheckerFilter) -> dict[str, str]:
+    return {"label": wanted.checker} if wanted.checker else {}
 
 
 def _errors(tallies: Sequence[_Tally], threshold: int | None) -> Errors:

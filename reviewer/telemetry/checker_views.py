@@ -11,11 +11,20 @@ from pydantic import BaseModel
 from reviewer.accounts.actors import SignedInRequest, TokenRequest
 from reviewer.answers.choices import assistant_choices
 from reviewer.answers.scope import PERIODS
-from reviewer.paging import paginate
 from reviewer.review.models import Decision
 from reviewer.schemas import parse_query, refuse_unknown
 from reviewer.spreadsheets import csv_download
-from reviewer.telemetry.checker import ENOUGH, CheckerFilter, Measurement, listed, measure
+from reviewer.telemetry import api, views
+from reviewer.telemetry.checker import (
+    ENOUGH,
+    CheckerFilter,
+    Measurement,
+    decisions_on,
+    listed,
+    measure,
+    page_of,
+)
+from reviewer.telemetry.counting import Lens
 from reviewer.telemetry.tables import Table, download
 from reviewer.telemetry.topics import TOPICS
 
@@ -37,11 +46,13 @@ class CheckerOut(BaseModel):
     next_cursor: str | None
 
 
+@views.showing_progress
 def checker(request: SignedInRequest) -> HttpResponseBase:
     wanted = parse_query(CheckerFilter, request.GET)
+    lens = Lens(request.user, wanted, patience=views.PATIENCE)
     if (name := request.GET.get("download")) == "claims":
-        return _download_claims(listed(request.user, wanted), wanted)
-    measured = measure(request.user, wanted)
+        return _download_claims(decisions_on(lens, listed(lens, wanted)), wanted)
+    measured = measure(lens, wanted)
     if name:
         return download(_tables(measured), name)
     context = {
@@ -53,7 +64,7 @@ def checker(request: SignedInRequest) -> HttpResponseBase:
         "version": wanted.checker,
         "below": wanted.threshold,
         "listings": LISTINGS,
-        "page": paginate(listed(request.user, wanted), wanted.cursor),
+        "page": page_of(lens, wanted),
         "periods": PERIODS,
         "assistants": assistant_choices(request.user),
     }
@@ -64,8 +75,8 @@ def checker(request: SignedInRequest) -> HttpResponseBase:
 def get_checker(request: TokenRequest, wanted: Query[CheckerFilter]) -> CheckerOut:
     """The support checker against your reviewers, with the ids of the claims that `show` names."""
     refuse_unknown(request.GET, CheckerFilter.model_fields)
-    measured = measure(request.auth, wanted)
-    page = paginate(listed(request.auth, wanted), wanted.cursor)
+    lens = Lens(request.auth, wanted, patience=api.PATIENCE)
+    measured, page = measure(lens, wanted), page_of(lens, wanted)
     return CheckerOut(
         measured=measured,
         enough_decisions=measured.overall.is_enough,
@@ -86,7 +97,7 @@ def _download_claims(decisions: QuerySet[Decision], wanted: CheckerFilter) -> Ht
         "Checker's verdict": "claim__assessment__verdict",
         "Score": "claim__assessment__support",
     }
-    rows = decisions.order_by("-pk").values_list(*columns.values())
+    rows = decisions.values_list(*columns.values())
     return csv_download(f"{wanted.show}.csv", list(columns), rows.iterator())
 
 

@@ -46,6 +46,9 @@ class ClaimRow(NamedTuple):
     state: str
     decision_id: UUID | None
     is_doubted: bool
+    checker: str | None  # With the next two, from its assessment.
+    verdict: str | None
+    support: float | None
 
 
 class CitationRow(NamedTuple):
@@ -67,6 +70,8 @@ class DecisionRow(NamedTuple):
     reason: str
     leased_at: datetime
     decided_at: datetime
+    replaces_evidence: bool
+    carried_from_id: UUID | None
 
 
 @dataclass
@@ -84,10 +89,9 @@ def load(ids: Sequence[UUID]) -> tuple[list[AnswerRow], list[ClaimFacts]]:
     found = Answer.objects.filter(pk__in=ids).annotate(risk_now=F("state__risk"), **state)
     answers = {row.id: row for row in _rows(AnswerRow, found)}
     standing = {x: F(f"standing__{x}") for x in ("state", "decision_id", "is_doubted")}
-    claims = {
-        row.id: ClaimFacts(answers[row.answer_id], row)
-        for row in _rows(ClaimRow, Claim.objects.filter(answer__in=ids).annotate(**standing))
-    }
+    assessed = {x: F(f"assessment__{x}") for x in ("checker", "verdict", "support")}
+    rows = _rows(ClaimRow, Claim.objects.filter(answer__in=ids).annotate(**standing, **assessed))
+    claims = {row.id: ClaimFacts(answers[row.answer_id], row) for row in rows}
     for citation in _rows(CitationRow, Citation.objects.filter(answer__in=ids).order_by("pk")):
         claims[citation.claim_id].citations.append(citation)
     decisions = Decision.objects.standing().filter(answer__in=ids).order_by("number")

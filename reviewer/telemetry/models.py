@@ -25,6 +25,7 @@ class Measure(models.TextChoices):
     DOUBTED = "doubted", "Accepts that the checker doubted"
     OVERRULED = "overruled", "Accepts that a lead overruled"
     PAIR = "pair", "Claims that two people reviewed blind"
+    CHECK = "check", "Claims that both the checker and a reviewer judged"
     QUEUE = "queue", "Claims waiting for review"
     STALE = "stale", "Stale approvals"
 
@@ -63,7 +64,7 @@ class Classified(models.Model):
     week = models.DateField(help_text="Its Monday.")
     setup = _unchecked(Setup)
     kind = models.CharField(max_length=20)
-    label = models.CharField(max_length=30)
+    label = models.CharField(max_length=300)
     outcome = models.CharField(max_length=20)
     reason = models.CharField(max_length=20)
 

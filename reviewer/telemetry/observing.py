@@ -11,7 +11,7 @@ from django.utils import timezone
 from reviewer.answers.dossier import without_replaced
 from reviewer.answers.models import Precision, Violation
 from reviewer.answers.status import State
-from reviewer.review.models import Lane, Verdict
+from reviewer.review.models import Lane, Reason, Verdict
 from reviewer.telemetry.first_reviews import FirstReview, first_review
 from reviewer.telemetry.loading import (
     AnswerRow,
@@ -24,12 +24,15 @@ from reviewer.telemetry.loading import (
 from reviewer.telemetry.models import Measure, Observation
 from reviewer.telemetry.words import QUICK, WAITS, Cited, Gate, Pairing, Reply
 
-RULES = 2  # Raise it with any change to what is observed, and all is observed again.
+RULES = 3  # Raise it with any change to what is observed, and all is observed again.
 
 _OUTCOMES: dict[str, str] = {
     Verdict.ACCEPT: State.ACCEPTED.value,
     Verdict.REJECT: State.REJECTED.value,
 }
+# A claim that the checker pulled in, or a revision, says nothing of those that it did not.
+_UNBIASED = (Lane.NEW, Lane.SAMPLE, Lane.ESCALATED)
+_NOT_ABOUT_SUPPORT = (Reason.OUTDATED_SOURCE, Reason.SOURCE_WRONG)
 
 
 class Seen(NamedTuple):
@@ -75,6 +78,11 @@ def monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
+def score_text(hundredths: int) -> str:
+    """The checker's score, written so that it sorts as text."""
+    return f"{hundredths:03}"
+
+
 def _lasting_id(subject: UUID, seen: Seen) -> UUID:
     """In order of arrival, and the same each time, so that a list can be paged while it changes."""
     rest = blake2b(f"{subject.int} {seen.measure} {seen.label}".encode(), digest_size=8)
@@ -85,6 +93,7 @@ def _of_claim(
     facts: ClaimFacts, review: FirstReview, passages: Mapping[UUID, str]
 ) -> Iterator[Seen]:
     yield from _of_work_owed(facts)
+    yield from _of_checker(facts)
     settled_by = review.settled_by
     outcome = _OUTCOMES.get(settled_by.verdict) if settled_by else None
     if facts.answer.is_declined and outcome:
@@ -141,6 +150,20 @@ def _of_votes(facts: ClaimFacts, review: FirstReview) -> Iterator[Seen]:
             yield Seen(Measure.DOUBTED, label=reviewer)
         if review.settled_by and review.settled_by.verdict == Verdict.REJECT:
             yield Seen(Measure.OVERRULED, label=reviewer)
+
+
+def _of_checker(facts: ClaimFacts) -> Iterator[Seen]:
+    """If a person settled the claim on the evidence that the checker had read."""
+    claim = facts.claim
+    settling = next((x for x in facts.decisions if x.id == claim.decision_id), None)
+    if not (claim.checker and claim.verdict and settling) or settling.carried_from_id:
+        return
+    is_accepted = settling.verdict == Verdict.ACCEPT and not settling.replaces_evidence
+    is_flawed = settling.verdict == Verdict.REJECT and settling.reason not in _NOT_ABOUT_SUPPORT
+    escalations = (x for x in facts.decisions if x.verdict == Verdict.ESCALATE)
+    if (is_accepted or is_flawed) and all(x.lane in _UNBIASED for x in (settling, *escalations)):
+        score = "" if claim.support is None else score_text(int(100 * claim.support))
+        yield Seen(Measure.CHECK, claim.verdict, claim.checker, kind=score, reason=settling.reason)
 
 
 def _of_work_owed(facts: ClaimFacts) -> Iterator[Seen]:

@@ -1,4 +1,6 @@
-from django.http import HttpResponse
+from collections.abc import Callable
+from functools import wraps
+
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
@@ -16,12 +18,22 @@ from reviewer.telemetry.topics.sources import spans_of
 PATIENCE = 2  # Seconds of counting before a page shows its progress instead.
 
 
+def showing_progress(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    @wraps(view)
+    def patient(request: SignedInRequest, **names: str) -> HttpResponseBase:
+        try:
+            return view(request, **names)
+        except Behind as behind:
+            context = {"percent": behind.percent}
+            return render(request, "telemetry/counting.html", context, status=202)
+
+    return patient
+
+
+@showing_progress
 def topic(request: SignedInRequest, name: str) -> HttpResponseBase:
     scope = parse_query(Scope, request.GET)
-    try:
-        lens = Lens(request.user, scope, patience=PATIENCE)
-    except Behind as behind:
-        return _progress(request, behind)
+    lens = Lens(request.user, scope, patience=PATIENCE)
     counted = TOPICS[name].count(lens)
     if table := request.GET.get("download"):
         return tables.download(counted.tables, table)
@@ -43,12 +55,10 @@ def topic(request: SignedInRequest, name: str) -> HttpResponseBase:
     return render(request, "telemetry/insights.html", context)
 
 
+@showing_progress
 def claims(request: SignedInRequest) -> HttpResponseBase:
     wanted = parse_query(Selection, request.GET)
-    try:
-        lens = Lens(request.user, wanted, patience=PATIENCE)
-    except Behind as behind:
-        return _progress(request, behind)
+    lens = Lens(request.user, wanted, patience=PATIENCE)
     if request.GET.get("download"):
         return members.download(lens, wanted)
     found, next_cursor = members.page_of(lens, wanted)
@@ -65,7 +75,3 @@ def claims(request: SignedInRequest) -> HttpResponseBase:
         "next_cursor": next_cursor,
     }
     return render(request, "telemetry/claims.html", context)
-
-
-def _progress(request: SignedInRequest, behind: Behind) -> HttpResponse:
-    return render(request, "telemetry/counting.html", {"percent": behind.percent}, status=202)

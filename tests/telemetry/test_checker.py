@@ -85,4 +85,5 @@ def test_a_claim_that_the_checker_pulled_in_is_left_out_when_escalated_too(trave
 def test_it_covers_only_a_leads_own_audience_in_a_few_queries(claims, lead, stranger, reviewer):
     assert counts(measured(stranger)["measured"]["overall"]) == [(0, 0), (0, 0)]
     expect(403, reviewer.get("/telemetry/checker"))
-    assert len(queries_of(lambda: lead.get("/telemetry/checker"))) == 4
+    measured(lead)  # The first visit adds up their totals.
+    assert len(queries_of(lambda: lead.get("/telemetry/checker"))) == 10

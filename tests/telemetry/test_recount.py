@@ -7,6 +7,7 @@ from contextlib import suppress
 from urllib.parse import parse_qsl
 
 import pytest
+from django.db.models import Q
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.models import Risk
@@ -139,6 +140,8 @@ def recount(person, scope):
             if answer.is_sampled or answer.risk != "low":
                 found.update(first_review(answer, entry, outcome, *history[entry.claim.id]))
 
+    found.update(("check", verdict) for verdict in checkers_verdicts(answers))
+
     present = Scope(**scope.model_dump(exclude={"days"})).narrow(visible_answers(person))
     slots = Slot.objects.filter(answer__in=present).exclude(lane__in=ON_REQUEST)
     found["queue", ""] = slots.values("claim").distinct().count()
@@ -146,6 +149,21 @@ def recount(person, scope):
     stale = Claim.objects.filter(answer__in=in_use, standing__state="stale")
     found["stale", "edited"] = stale.exclude(standing__decision_id=None).count()
     return +found
+
+
+def checkers_verdicts(answers):
+    unbiased = ("new", "sample", "escalated")
+    pulled_in = Decision.objects.standing().filter(verdict="escalate").exclude(lane__in=unbiased)
+    found = Decision.objects.settling().filter(
+        Q(verdict="accept", replaces_evidence=False) | Q(verdict="reject"),
+        answer__in=answers,
+        lane__in=unbiased,
+        carried_from=None,
+        claim__assessment__isnull=False,
+    )
+    found = found.exclude(reason__in=("outdated_source", "source_wrong"))
+    found = found.exclude(claim__in=pulled_in.values("claim"))
+    return found.values_list("claim__assessment__verdict", flat=True)
 
 
 def first_review(answer, entry, outcome, decisions, is_latest):
