@@ -5,6 +5,7 @@ or "today", begins in the installation's zone for everyone.
 """
 
 from contextlib import suppress
+from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from django.http import HttpRequest
@@ -20,6 +21,12 @@ def forms_zone(request: HttpRequest) -> ZoneInfo:
     """A form names the zone that it showed, as the viewer's may change before it is sent."""
     name = request.POST.get("zone") or request.GET.get("zone")
     return _named(name) if name else viewers_zone(request)
+
+
+def day_meant_by(at: datetime) -> date | None:
+    """A day that was given with no time is stored as its first moment, and is still that day."""
+    local = at.astimezone(timezone.get_default_timezone())
+    return local.date() if local.time() == time.min else None
 
 
 def _named(name: str | None) -> ZoneInfo:

@@ -3,8 +3,6 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count
-
 from evalset.runs.judging.verdicts import Outcome
 from evalset.runs.models import Run
 from evalset.runs.reading import outcome_now, visible_results, visible_runs
@@ -29,12 +27,6 @@ def list_runs(actor: Actor, wanted: RunFilter) -> Page[Run]:
     if wanted.snapshot:
         runs = runs.filter(snapshot__name=wanted.snapshot)
     return paginate(runs, wanted.cursor)
-
-
-def count_outcomes(actor: Actor, run: Run) -> dict[Outcome, int]:
-    results = visible_results(actor).filter(run=run).values(now=outcome_now())
-    counts = dict(results.annotate(count=Count("*")).values_list("now", "count"))
-    return {outcome: counts[outcome] for outcome in Outcome if outcome in counts}
 
 
 def progress_of(actor: Actor, run: Run) -> Progress:

@@ -13,7 +13,6 @@ from evalset.runs.files import read_upload
 from evalset.runs.judging.verdicts import Outcome
 from evalset.runs.listing import (
     RunFilter,
-    count_outcomes,
     list_runs,
     next_to_settle,
     progress_of,
@@ -106,7 +105,7 @@ def run(request: SignedInRequest, run_id: UUID) -> HttpResponse:
 
 def counts(request: SignedInRequest, run_id: UUID) -> HttpResponse:
     found = access_run(request.user, run_id)
-    context = {"run": found, "counts": count_outcomes(request.user, found)}
+    context = {"run": found, "report": report_on(request.user, found, RunTerms())}
     return render(request, "runs/runs.html#counts", context)
 
 

@@ -26,8 +26,10 @@ Outcome = Status[AnswerOut] | Refusal
 
 class Blocked(Invalid):
     def __init__(self, answer: AnswerOut) -> None:
-        codes = {each.code.value for claim in answer.claims for each in claim.violations}
-        super().__init__(f"The gate blocked this answer: {', '.join(sorted(codes))}.")
+        found = [(n, x) for n, claim in enumerate(answer.claims, 1) for x in claim.violations]
+        codes = ", ".join(sorted({each.code.value for _, each in found}))
+        first = "".join(f" Claim {number}: {each.detail}" for number, each in found[:1])
+        super().__init__(f"The gate blocked this answer: {codes}.{first}")
         self.members = {"answer": answer.model_dump()}
 
 

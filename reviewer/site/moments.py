@@ -10,7 +10,7 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 
 from reviewer.review.auditing.wording import EXACT_TIME
-from reviewer.zones import forms_zone, viewers_zone
+from reviewer.zones import day_meant_by, forms_zone, viewers_zone
 
 register = template.Library()
 
@@ -22,6 +22,8 @@ def moment(context: template.Context, at: datetime | None, style: str = "minute"
     """To the "minute" or "second". A "day" or "relative" time has the minute as its tooltip."""
     if not at:
         return ""
+    if style != "second" and (day := day_meant_by(at)):
+        return format_html('<time datetime="{}">{}</time>', day.isoformat(), date_format(day))
     at = at.astimezone(viewers_zone(getattr(context, "request", None)))
     if style in FORMATS:
         words = date_format(at, FORMATS[style])

@@ -17,8 +17,8 @@ def home(request: SignedInRequest) -> HttpResponse:
         return redirect("onboarding:start")
     if may(request.user, Permission.REVIEW):
         return redirect("review:desk")
-    if may(request.user, Permission.READ_ANSWERS):
-        return redirect("answers:answers")
+    if may(request.user, Permission.AUDIT):
+        return redirect("auditing:releasable")
     if Role.READER in request.user.roles:
         return redirect("corrections:mine")
     if request.user.roles == [Role.ADMIN]:

@@ -41,16 +41,23 @@ const isCutOff = (exhibit) =>
 const isAhead = (exhibit, index) => index > 0 && box(exhibit).top > box($("#exhibits")).top + 1;
 const below = () => exhibits().filter(isAhead).filter(isCutOff);
 
+// An exception that follows a long paragraph must not go unnoticed either.
+function governingBelow() {
+  const boxes = document.querySelectorAll("#exhibits [data-view]:not([hidden]) .distant");
+  const fold = (each) => Math.min(box(each.closest("[data-view]")).bottom, box($("#exhibits")).bottom);
+  return [...boxes].find((each) => box(each).bottom > fold(each) + 1);
+}
+
 function announceFold() {
   const [sign, count] = [$("#below"), below().length];
   if (!sign) return;
-  const isAllSeen = !exhibits().some(isCutOff);
+  const isCited = exhibits().some(isCutOff);
+  const isAllSeen = !isCited && !governingBelow();
   if (isAllSeen && document.activeElement === sign) paneOf(exhibits().at(-1)).focus({ preventScroll: true });
   sign.hidden = isAllSeen;
   if (isAllSeen) return;
-  sign.textContent = count
-    ? `↓ ${count} more citation${count > 1 ? "s" : ""} below`
-    : "↓ This citation continues below";
+  if (count) sign.textContent = `↓ ${count} more citation${count > 1 ? "s" : ""} below`;
+  else sign.textContent = isCited ? "↓ This citation continues below" : "↓ More that governs it is below";
 }
 
 export function scrollBy(pixels) {
@@ -64,7 +71,8 @@ export function scrollBy(pixels) {
 export function readOn() {
   const view = box($("#exhibits"));
   const next = exhibits().find(isCutOff);
-  scrollBy(below().includes(next) ? box(next).top - view.top : view.height * 0.7);
+  if (next) scrollBy(below().includes(next) ? box(next).top - view.top : view.height * 0.7);
+  else governingBelow()?.scrollIntoView({ block: "nearest" });
 }
 
 addEventListener("resize", reveal);

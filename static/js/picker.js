@@ -18,8 +18,10 @@ export const hasChosen = () => chosen().length > 0;
 export function open() {
   $("#picker").hidden = false;
   $("#exhibits").hidden = true;
-  $("#search").focus();
-  enterWhenListed = false;
+  // On a tablet, the keyboard would rise over the sentences.
+  enterWhenListed = matchMedia("(pointer: coarse)").matches;
+  if (!enterWhenListed) $("#search").focus();
+  else if (!$("#options").inert) startingBox()?.focus();
   if ($("#options").inert) look();
 }
 

@@ -152,3 +152,19 @@ def test_long_headings_push_nothing_out_of_a_citations_header(helpdesk, open_des
     desk = open_desk()
     expect(desk.page.get_by_role("link", name="Open document")).to_be_in_viewport(ratio=1)
     expect(desk.button("Other evidence")).to_be_in_viewport(ratio=1)
+
+
+def test_governing_text_below_the_fold_is_announced(helpdesk, open_desk):
+    rule = f"{LAST_RULE[:-1]} for the Total Fare. {filler(40)}"
+    definition = '"Total Fare" means the price with taxes.'
+    workspace.document("manual", f"# Terms\n\n{definition}\n\n{filler(40)}\n\n# Ferries\n\n{rule}")
+    helpdesk.submit(claim("Kept.", quoting("booked by the harbour office", "manual")))
+    desk = open_desk()
+    more, governing = desk.button("below"), desk.page.locator(".distant").last
+    assert in_view(desk.marks.first) and not in_view(governing)
+    expect(more).to_contain_text("More that governs it")
+    for _ in desk.page.locator(".distant").all():
+        if more.is_visible():
+            more.click()
+    expect(more).to_be_hidden()
+    assert in_view(governing)

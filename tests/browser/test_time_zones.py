@@ -48,3 +48,20 @@ def test_an_unknown_zone_is_the_installations(name, settings):
     request = RequestFactory().get("/")
     request.COOKIES["zone"] = name
     assert viewers_zone(request).key == "Asia/Tokyo"
+
+
+def test_a_day_given_with_no_time_is_that_day_for_everyone(helpdesk, lead):
+    answer = helpdesk.submit(answered_at="2026-03-01T00:00:00Z")
+    lead.pages.cookies["zone"] = "America/Los_Angeles"
+    for path in (f"/answers/{answer['id']}/", f"/audit/answers/{answer['id']}/"):
+        page = lead.pages.get(path).text
+        assert "1 Mar 2026" in page and "28 Feb" not in page
+    assert "16:00:00 PST" in lead.pages.get("/audit/releasable/?day=2026-03-01").text
+
+
+def test_an_auditor_is_told_that_a_version_was_backdated(helpdesk):
+    auditor = workspace.person("auditor", "auditor")
+    assert auditor.pages.get("/").url == "/audit/releasable/"
+    answer = helpdesk.submit()
+    workspace.document("travel", f"{workspace.TRAVEL}\n\nMore.", effective="2026-03-01")
+    assert "It is dated 1 Mar 2026" in auditor.pages.get(f"/audit/answers/{answer['id']}/").text

@@ -237,7 +237,8 @@ def test_groups_limit_results_counts_and_text(cases, lead, reviewer, stranger, h
     assert (run["cases"], lead.get(f"/runs/{run['id']}").json()["cases"]) == (3, 2)
     assert (run["has_hidden_cases"], blind["has_hidden_cases"]) == (False, True)
     assert sum(lead.get(f"/runs/{run['id']}").json()["outcomes"].values()) == 2
-    assert "no answer" not in lead.pages.get(f"/runs/{run['id']}/counts/").text
+    counts = lead.pages.get(f"/runs/{run['id']}/counts/").text
+    assert "no answer" not in counts and "Passed:" in counts
     expect(409, settle(lead, run, cases[1]))
     expect(404, settle(lead, run, hidden))
     for each in (run, blind):

@@ -46,7 +46,7 @@ def test_a_scanned_page_is_recorded_and_a_blank_one_is_not(without_ocr, stamp):
 
 @pytest.mark.parametrize("stamp", ["", "Received 3 May by the records office"])
 def test_a_scan_is_refused_with_its_pages_and_a_remedy(without_ocr, stamp):
-    with pytest.raises(Unreadable, match=r'pages 1–2\.[^`]*pip install "\.\[ocr\]"$'):
+    with pytest.raises(Unreadable, match=r"pages 1–2\.[^`]*with the ocr extra\.$"):
         read(add_scan(add_scan(build(), stamp=stamp)))
 
 

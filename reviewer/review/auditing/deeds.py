@@ -12,7 +12,7 @@ from reviewer.review import events
 from reviewer.review.auditing.happenings import Found, Happening, Shown, Tone, given
 from reviewer.review.auditing.passages import passage_of
 from reviewer.review.auditing.record import Record
-from reviewer.review.auditing.wording import SYSTEM, exact
+from reviewer.review.auditing.wording import SYSTEM, as_given, exact
 from reviewer.review.models import (
     AboutAnswer,
     Assignment,
@@ -43,7 +43,7 @@ def arrival(record: Record) -> Iterator[Found]:
         gate = "it passed the gate" if answer.passed_gate else "it failed the gate, which observed"
     details = {
         **({} if answer.passed_gate else failures),
-        "Answered": exact(answer.answered_at),
+        "Answered": as_given(answer.answered_at),
         "Risk": f"{answer.get_risk_display()}. {answer.risk_reason}".strip(),
         "Sampled": "Drawn at random for review." if answer.is_sampled else None,
     }

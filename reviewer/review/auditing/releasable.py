@@ -42,6 +42,8 @@ class ReleasableOut(BaseModel):
 class DayOut(BaseModel):
     day: date
     time_zone: str
+    start: datetime
+    end: datetime
     results: list[ReleasableOut]
     withheld: int = Field(description="Left off this page, as you may yet decide their claims.")
     next_cursor: str | None
@@ -73,6 +75,8 @@ def releasable_on(viewer: Person, wanted: DayFilter) -> DayOut:
     return DayOut(
         day=day,
         time_zone=timezone.get_current_timezone_name(),
+        start=start,
+        end=end,
         results=results,
         withheld=withheld,
         next_cursor=page.next_cursor,

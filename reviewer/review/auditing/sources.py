@@ -14,7 +14,7 @@ from reviewer.review.auditing.happenings import Found, Happening, Shown, given
 from reviewer.review.auditing.passages import passage_of
 from reviewer.review.auditing.record import Record
 from reviewer.review.auditing.settings_changes import describe_snapshots
-from reviewer.review.auditing.wording import exact
+from reviewer.review.auditing.wording import as_given, exact
 from reviewer.review.events import PASSAGE_MATCHED
 from spans.models import Comparison, Version
 from spans.timeline import ALWAYS
@@ -50,11 +50,15 @@ def revisions(record: Record) -> Iterator[Found]:
                 until = timeline.tenures.get(version.id, (ALWAYS, ALWAYS))[1]
             if dossier.answer.received_at < since < min(until, dossier.as_of):
                 pause = _pause(record, version, since, compared.get(version.id))
+                details = {
+                    "Uploaded": exact(version.uploaded_at),
+                    "Backdated": _backdating(version),
+                }
                 happening = Happening(
                     kind="revision",
                     at=since,
                     title=f"{name} took effect",
-                    details=given({"Uploaded": exact(version.uploaded_at), "Brief pause": pause}),
+                    details=given(details | {"Brief pause": pause}),
                     path=version_path(version),
                 )
                 yield VERSION_UPLOADED, version.id, happening
@@ -85,6 +89,15 @@ def document_changes(record: Record) -> Iterator[Found]:
 
 def _cited_versions(record: Record) -> set[Version]:
     return {exhibit.version for exhibit in record.exhibits.values() if exhibit.version}
+
+
+def _backdating(version: Version) -> str | None:
+    if not version.effective_from or version.effective_from >= version.uploaded_at:
+        return None
+    return (
+        f"It is dated {as_given(version.effective_from)}, but could stop nothing from being "
+        "released until it was uploaded."
+    )
 
 
 def _pause(

@@ -5,10 +5,12 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 from django.utils import dateformat, timezone
+from django.utils.formats import date_format
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.accounts.models import Assistant, Person
 from reviewer.ledger import registry
+from reviewer.zones import day_meant_by
 
 EXACT_TIME = "j M Y, H:i:s T"
 SYSTEM = "Claimdesk"
@@ -61,6 +63,12 @@ def kinds() -> list[tuple[str, str]]:
 
 def exact(moment: datetime) -> str:
     return dateformat.format(timezone.localtime(moment), EXACT_TIME)
+
+
+def as_given(moment: datetime) -> str:
+    """Of a time that a person stated, perhaps as only a day."""
+    day = day_meant_by(moment)
+    return date_format(day) if day else exact(moment)
 
 
 def actor_names(viewer: Person, actors: Iterable[str]) -> dict[str, str]:

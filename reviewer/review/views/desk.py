@@ -76,7 +76,8 @@ def unskip(request: SignedInRequest, claim_id: UUID | None = None) -> HttpRespon
         lease: Lease | None = leases.take_claim(actor=request.user, claim_id=claim_id)
     else:
         lease = leases.take_next(actor=request.user, wanted=_wanted(request))
-    return _desk(request, lease, undoable=latest_today(request.user))
+    notice = Notice("good", "✓ Undone", "What you skipped is back")
+    return _desk(request, lease, notice, undoable=latest_today(request.user))
 
 
 @require_POST

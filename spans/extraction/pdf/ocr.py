@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # Every extraction starts a process, and most have no use for
     from PIL.Image import Image
 
 MAX_PAGES = 200  # Any further scanned pages are recorded as having no text.
-HOW_TO_INSTALL = 'To read scans, ask whoever runs Claimdesk to add OCR: pip install ".[ocr]"'
+HOW_TO_INSTALL = "To read scans, ask whoever runs Claimdesk to install it with the ocr extra."
 
 _SECONDS_A_PAGE = 15
 _MEMORY = 4 * 1024**3
