@@ -26,12 +26,12 @@ def audiences_of(actor: Actor) -> RawSQL:
 
 def named_audiences(actor: Actor) -> list[int]:
     """The same as a list, from which the planner can tell how much the actor may read."""
-    return [pk for (pk,) in _audiences(actor)]
+    return [pk for (pk,) in _audiences(actor.group_names)]
 
 
 @compiled
-def _audiences(actor: Actor) -> QuerySet[Audience, tuple[int]]:
-    return Audience.objects.filter(pk__in=audiences_of(actor)).values_list("pk")
+def _audiences(groups: frozenset[str]) -> QuerySet[Audience, tuple[int]]:
+    return Audience.objects.filter(pk__in=_audiences_including(groups)).values_list("pk")
 
 
 def includes(actor: Actor, audience: str) -> Case:

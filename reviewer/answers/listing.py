@@ -2,7 +2,7 @@
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
-from reviewer.accounts.actors import Actor, readable_documents
+from reviewer.accounts.actors import Actor
 from reviewer.answers.access import visible_answers
 from reviewer.answers.models import Answer, Citation, Claim, Violation
 from reviewer.answers.scope import Scope
@@ -57,7 +57,7 @@ def citing(actor: Actor, name: str) -> QuerySet[Citation]:
 
 def documents_called(actor: Actor, name: str | None) -> list[int]:
     """As ids, from which the planner can tell a much cited document from a rare one."""
-    return [pk for (pk,) in _called(actor, name)] if name else []
+    return [pk for (pk,) in _called(actor.group_names, name)] if name else []
 
 
 def _page_among(
@@ -74,5 +74,7 @@ def _page_among(
 
 
 @compiled
-def _called(actor: Actor, name: str) -> QuerySet[Document, tuple[int]]:
-    return readable_documents(actor).filter(Q(key=name) | Q(title__iexact=name)).values_list("pk")
+def _called(groups: frozenset[str], name: str) -> QuerySet[Document, tuple[int]]:
+    """Given groups, not an actor: an assistant's `query_key` stays the same when they change."""
+    readable = Document.objects.readable_by(groups)
+    return readable.filter(Q(key=name) | Q(title__iexact=name)).values_list("pk")

@@ -51,6 +51,14 @@ def test_answers_are_filtered_and_come_newest_first(helpdesk, observed, reviewer
     assert listed(reviewer, days=7) == [wrong, bare]
 
 
+def test_an_assistant_filters_by_the_documents_that_it_may_read_now(db):
+    payroll = restricted_pay(user_groups=["hr"])
+    answer = payroll.submit(bonus_claim())
+    for groups, found in [(["hr"], [answer["id"]]), ([], []), (["hr"], [answer["id"]])]:
+        change_assistant(actor=OPERATOR, assistant=payroll.actor, groups=groups)
+        assert listed(payroll, document="Executive pay") == found
+
+
 def test_paging_by_cursor_gives_each_answer_once(helpdesk):
     sent = [expect(201, helpdesk.send())["id"] for _ in range(51)]
     page = expect(200, helpdesk.get("/answers"))
