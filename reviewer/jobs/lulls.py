@@ -14,15 +14,17 @@ LONGEST_WAIT = timedelta(minutes=10)
 
 def enqueue_for_a_lull(work: Callable[..., None], **arguments: str | int) -> None:
     """Like `enqueue`. Each call puts off the earlier ones, so all start soon after the last."""
-    now = timezone.now()
+    name, now = outbox.name_of(work), timezone.now()
     later = now + 2 * LULL  # So that each is put off once in a while, and not by every call.
     nearly_due = Job.objects.filter(
-        name=outbox.name_of(work),
+        name=name,
         attempts=0,
+        error="",  # Not one that was due, and only waits out an outage.
         due_at__gt=now,
         due_at__lt=now + LULL,
         created_at__gt=now - LONGEST_WAIT,
     )
     if ids := list(nearly_due.select_for_update(skip_locked=True).values_list("pk", flat=True)):
         Job.objects.filter(pk__in=ids, attempts=0).update(due_at=later)
-    outbox.enqueue_at(later, work, **arguments)
+    # Not by `enqueue_at`, which would compare its arguments with those of every job that waits.
+    Job.objects.create(name=name, arguments=arguments, due_at=later)

@@ -35,17 +35,18 @@ IMPORTED_AT_ONCE = 50  # A smaller batch is not taken for part of an import.
 
 
 def assess_soon(dossiers: Sequence[Dossier]) -> None:
-    """In the transaction that stores new answers.
+    """In the transaction that stores new answers."""
+    answers = [each.answer for each in dossiers if _checkable(each)]
+    if low := [each.id.hex for each in answers if each.risk == Risk.LOW]:
+        outbox.enqueue(assess_low_risk, answer_ids=" ".join(low))
+    if others := [each.id.hex for each in answers if each.risk != Risk.LOW]:
+        enqueue = enqueue_for_a_lull if len(dossiers) >= IMPORTED_AT_ONCE else outbox.enqueue
+        enqueue(assess_answers, answer_ids=" ".join(others))
 
-    An import goes first, but not at low risk, where only a doubt brings a claim to a reviewer.
-    """
-    is_import, now, later = len(dossiers) >= IMPORTED_AT_ONCE, list[str](), list[str]()
-    for answer in (each.answer for each in dossiers if _checkable(each)):
-        (later if is_import and answer.risk != Risk.LOW else now).append(answer.id.hex)
-    if now:
-        outbox.enqueue(assess_answers, answer_ids=" ".join(now))
-    if later:
-        enqueue_for_a_lull(assess_answers, answer_ids=" ".join(later))
+
+def assess_low_risk(*, answer_ids: str) -> None:
+    """A kind of job apart, so that it waits for no import: only a doubt gets these reviewed."""
+    assess_answers(answer_ids=answer_ids)
 
 
 def assess_answers(*, answer_ids: str) -> None:

@@ -187,6 +187,7 @@ PERIODIC_JOBS: dict[str, int] = {
 UNHURRIED_JOBS = [
     "reviewer.intake.sheets.running.run_import",
     "reviewer.review.assessing.assess_answers",
+    "reviewer.review.assessing.assess_low_risk",
     "reviewer.review.auditing.verifying.run_verification",
     "reviewer.telemetry.following.keep_up",
     "reviewer.retention.daily.purge_what_is_due",

@@ -1,18 +1,20 @@
 from datetime import timedelta
+from unittest.mock import patch
 
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 
 from reviewer.accounts.actors import OPERATOR
 from reviewer.intake.api import LARGEST_BATCH
 from reviewer.jobs import lulls, outbox
-from reviewer.jobs.models import Delivery
+from reviewer.jobs.models import Delivery, Job
+from reviewer.jobs.tasks import Queue
 from reviewer.ledger.verification import verify
 from reviewer.review import assessing
 from reviewer.review.models import Assessment
 from reviewer.site.webhooks.actions import add_webhook
 from tests import workspace
-from tests.answers.helpers import FAQ, at_once, later, listed
+from tests.answers.helpers import FAQ, at_once, in_days, later, listed
 from tests.jobs.receiver import receiving
 from tests.workspace import RECEIPT_RULE, claim, expect, uncited
 
@@ -110,3 +112,28 @@ def test_the_checker_waits_for_a_lull_in_an_import_except_at_low_risk(travel, mo
     assert checked_at(610, *batch) == 1
     assert checked_at(660) == 3  # The first has waited for as long as any may.
     assert checked_at(900) == 11
+
+
+def test_a_low_risk_answer_is_checked_ahead_of_an_imports_backlog(helpdesk, monkeypatch):
+    monkeypatch.setattr(assessing, "IMPORTED_AT_ONCE", 1)
+    for _ in range(3):
+        helpdesk.submit()
+    with later(minutes=1):
+        low = workspace.assistant("finder", risk="low").submit()
+        begun = Job.objects.filter(pk=outbox.due_job_ids(Queue.UNHURRIED.jobs)[0])
+        begun.update(is_running=True, due_at=in_days(1))  # By the worker's other process.
+        outbox.run_next(Queue.UNHURRIED.jobs)
+    assert str(Assessment.objects.get().answer_id) == low["id"]
+
+
+def test_an_import_does_not_put_off_a_check_that_met_an_outage(helpdesk, monkeypatch):
+    monkeypatch.setattr(assessing, "IMPORTED_AT_ONCE", 2)
+    monkeypatch.setattr(lulls, "LULL", timedelta(seconds=100))
+    monkeypatch.setattr(outbox, "WAIT_OUT_OUTAGE", timedelta(seconds=50))
+    alone = helpdesk.submit()
+    with patch.object(assessing, "configured_checker", side_effect=OperationalError):
+        outbox.run_due()
+    expect(200, send(helpdesk, *[answer(claim())] * 2))
+    with later(seconds=60):
+        outbox.run_due()
+    assert str(Assessment.objects.get().answer_id) == alone["id"]

@@ -8,6 +8,7 @@ from reviewer.jobs.outbox import WORKER_STOPPED
 TITLES = {
     "ask_questions": "Ask an evaluation run's questions",
     "assess_answers": "Check whether evidence supports new claims",
+    "assess_low_risk": "Check whether evidence supports new low-risk claims",
     "catch_up": "Bring the lists of evaluation cases up to date",
     "deliver": "Send webhook notices",
     "finish_document": "Finish purging a document",
