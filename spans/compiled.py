@@ -62,6 +62,9 @@ class _Place(NamedTuple):
     def fill(self, values: Sequence[object]) -> object:
         return self.adapt(values[self.position]) if self.adapt else values[self.position]
 
+    def __str__(self) -> str:
+        raise TypeError("A compiled query cannot use a lookup that rewrites its value.")
+
 
 class _Placeholder(RawSQL):
     def __init__(self, values: Sequence[object], positions: Iterator[int]) -> None:

@@ -1,6 +1,7 @@
 """The list of answers, for the page and the API alike."""
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models.functions import Upper
 
 from reviewer.accounts.actors import Actor
 from reviewer.answers.access import visible_answers
@@ -73,8 +74,14 @@ def _page_among(
     return paginate(answers.filter(pk__in=cited), cursor)
 
 
+class _AnyCase(Upper):
+    """On both sides of a lookup. `iexact` cannot be compiled for SQLite, where it is a pattern."""
+
+    bilateral = True
+
+
 @compiled
 def _called(groups: frozenset[str], name: str) -> QuerySet[Document, tuple[int]]:
     """Given groups, not an actor: an assistant's `query_key` stays the same when they change."""
-    readable = Document.objects.readable_by(groups)
-    return readable.filter(Q(key=name) | Q(title__iexact=name)).values_list("pk")
+    readable = Document.objects.readable_by(groups).alias(heading=_AnyCase("title"))
+    return readable.filter(Q(key=name) | Q(heading=name)).values_list("pk")

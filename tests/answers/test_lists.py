@@ -56,7 +56,7 @@ def test_an_assistant_filters_by_the_documents_that_it_may_read_now(db):
     answer = payroll.submit(bonus_claim())
     for groups, found in [(["hr"], [answer["id"]]), ([], []), (["hr"], [answer["id"]])]:
         change_assistant(actor=OPERATOR, assistant=payroll.actor, groups=groups)
-        assert listed(payroll, document="Executive pay") == found
+        assert listed(payroll, document="executive PAY") == found
 
 
 def test_paging_by_cursor_gives_each_answer_once(helpdesk):

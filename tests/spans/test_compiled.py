@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.db.models import Count, Q
 from django.utils import timezone
 
@@ -85,3 +86,9 @@ def test_a_change_of_role_or_group_applies_at_once(answers, reviewer):
         read_as(roles=["librarian"])
     with pytest.raises(NotFound):
         read_as(roles=["reviewer"], groups=[])
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite makes a pattern of it")
+def test_a_lookup_that_would_lose_its_value_is_refused(db):
+    with pytest.raises(TypeError, match="rewrites its value"):
+        compiled(lambda words: Claim.objects.filter(text__iexact=words))("flight")
