@@ -65,7 +65,7 @@ class _Tally(NamedTuple):
 def measure(lens: Lens, wanted: CheckerFilter) -> Measurement:
     columns = ("label", "reason", "outcome", "kind")
     counted = lens.tally(Measure.CHECK, *columns, **_version(wanted))
-    every = [_Tally(*row.values(), claims=count) for row, count in counted.rows]
+    every = [_Tally._make([*row.values(), count]) for row, count in counted.rows]
     tallies, threshold = [each for each in every if each.score], wanted.threshold
 
     return Measurement(
