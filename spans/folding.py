@@ -87,8 +87,9 @@ _OPTIONAL_SPACE = re.compile(
 )
 
 # Plain words with one space between them, which none of the above would change.
-_PLAIN_WORD = r"""[("$]?[A-Za-z0-9]++(?:[-'/.,:][A-Za-z0-9]++)*+[.,;:!?%)"']*+"""
-_PLAIN_WORDS = re.compile(rf"{_PLAIN_WORD}(?: {_PLAIN_WORD})*+")
+# Atomic groups: before Python 3.11.5, a possessive group could end in the wrong place.
+_PLAIN_WORD = r"""[("$]?[A-Za-z0-9]++(?>(?:[-'/.,:][A-Za-z0-9]++)*)[.,;:!?%)"']*+"""
+_PLAIN_WORDS = re.compile(rf"{_PLAIN_WORD}(?>(?: {_PLAIN_WORD})*)")
 
 
 class _Edits(NamedTuple):

@@ -54,7 +54,7 @@ _FLAG = re.compile("[\U0001f1e6-\U0001f1ff][\U0001f1e6-\U0001f1ff]")
 _LIST_OPENING = re.compile(r"(?:\A\s*|: )[-*] ")
 # Only where it clings to the end of a word: "[30] days" and "$[500]" are figures, 10^2 a power.
 NOTE_MARKS = re.compile(
-    rf"\[(?<=[\w.,;:!?%)\"'。、]\[)\d{{1,3}}\](?:\[\d{{1,3}}\]){{0,9}}+"
+    rf"\[(?<=[\w.,;:!?%)\"'。、]\[)\d{{1,3}}\](?>(?:\[\d{{1,3}}\]){{0,9}})"
     rf"(?!{WORD_CHARACTER}|[.,:/]\d)"
 )
 _INLINE_BULLET = re.compile(r" (?=[-*] )")

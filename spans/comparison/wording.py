@@ -14,11 +14,11 @@ MOST_PAIRS = 25_000_000  # Of words. Past this, a stretch is shown as replaced w
 PHRASE = 3  # Words. Fewer than this are often shared by chance.
 RELATED = 1 / 3  # Of the shorter sentence's words.
 
-_LETTERS = rf"(?:{WORD_CHARACTER}|[{COMBINING}])++"
+_LETTERS = rf"(?>(?:{WORD_CHARACTER}|[{COMBINING}])+)"
 _JOINT = r"(?:[-'./_@&]|(?<=\d)[,:٫٬](?=\d))"
 _WORD = re.compile(
-    rf"[−+]?[$€£¥₹]?(?:(?<!\w)\.(?=\d))?{_LETTERS}(?:{_JOINT}{_LETTERS})*+[%٪]?"
-    rf"|\.{{2,}}|\S(?:[{COMBINING}\ufe0f\U0001f3fb-\U0001f3ff]|\u200d\S)*+"
+    rf"[−+]?[$€£¥₹]?(?:(?<!\w)\.(?=\d))?{_LETTERS}(?>(?:{_JOINT}{_LETTERS})*)[%٪]?"
+    rf"|\.{{2,}}|\S(?>(?:[{COMBINING}\ufe0f\U0001f3fb-\U0001f3ff]|\u200d\S)*)"
 )
 
 

@@ -13,7 +13,7 @@ from spans.extraction.tables import Table
 from spans.extraction.writer import SourceWriter
 
 _WORDS_OR_SPACE = re.compile(r"\S+(?: \S+)*|(?P<space>\s+)")
-_EMPTY_CELL = re.compile(r"(?:\s|&nbsp;)*+</?t[dhr]\b", re.IGNORECASE)  # As in a header's corner.
+_EMPTY_CELL = re.compile(r"(?>(?:\s|&nbsp;)*)</?t[dhr]\b", re.IGNORECASE)  # As in a corner.
 _MARK_NUMBER = re.compile(r"\s*(\d{1,3})\s*")
 # A mark that the page itself puts in brackets needs no more.
 _LINK_END = re.compile(r"(?:\s*</(?!a>)\w+>)*\s*</a>(?!\s*[\])])", re.IGNORECASE)
