@@ -93,7 +93,7 @@ def test_typing_survives_another_files_arrival_and_a_refusal(travel, page):
     page.set_input_files("#files", [file("a.md", f"{TRAVEL} More.")])
     read_all(page, 1)
     row = page.get_by_role("article", name="a.md")
-    row.get_by_role("button", name="Change").click()
+    row.get_by_role("button", name="Date and details").click()
     row.get_by_label("A new document").check()
     row.get_by_label("Title").fill("Ours")
     page.set_input_files("#files", [file("b.md", "Other.")])
@@ -104,8 +104,25 @@ def test_typing_survives_another_files_arrival_and_a_refusal(travel, page):
     row.get_by_label("key").fill("ours")
     row.get_by_role("button", name="Apply").click()
     expect(row).to_contain_text("New document Ours")
-    expect(row.get_by_role("button", name="Change")).to_be_focused()
+    expect(row.get_by_role("button", name="Date and details")).to_be_focused()
     assert StagedFile.objects.get(filename="a.md").chosen_key == "ours"
+
+
+def test_a_typed_date_is_applied_or_cancelled_before_publishing(travel, page):
+    page.set_input_files("#files", [file("a.md", f"{TRAVEL} More.")])
+    read_all(page, 1)
+    publish, date = page.get_by_role("button", name="Publish"), page.get_by_label("In force from")
+    page.get_by_role("button", name="Date and details").click()
+    date.fill("2099-03-01")
+    expect(publish).to_have_count(0)
+    page.get_by_role("button", name="Cancel").click()
+    expect(publish).to_have_count(2)
+    page.get_by_role("button", name="Date and details").click()
+    expect(date).to_have_value("")
+    date.fill("2099-03-01")
+    date.press("Enter")
+    expect(publish).to_have_count(2)
+    assert StagedFile.objects.get().effective_from.year == 2099
 
 
 def test_a_chosen_folder_comes_without_its_litter_and_a_doubt_takes_one_click(
