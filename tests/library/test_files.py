@@ -2,6 +2,8 @@
 
 from io import BytesIO
 
+from django.utils.html import strip_tags
+
 from reviewer.accounts.actors import OPERATOR
 from reviewer.jobs import outbox
 from reviewer.library.actions import upload_version
@@ -30,7 +32,7 @@ def test_the_history_says_who_uploaded_each_version_and_what_became_of_it(librar
         (1, "superseded", None),
     ]
     assert history[3]["in_force_until"].startswith("2025-03-01")
-    page = librarian.pages.get("/library/travel/history/").text
+    page = strip_tags(librarian.pages.get("/library/travel/history/").text)
     for words in (
         "by librarian: ",
         "Wrong file.",
