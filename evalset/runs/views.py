@@ -31,6 +31,7 @@ from evalset.runs.starting import RunIn, run_answers
 from evalset.runs.waiting import BATCH
 from evalset.snapshots.reading import extent_of
 from reviewer.accounts.actors import SignedInRequest, managed_assistants
+from reviewer.accounts.forms import parse_form
 from reviewer.paging import PAGE_SIZE
 from reviewer.refusals import Conflict, Invalid, Refusal
 from reviewer.schemas import parse_query
@@ -59,7 +60,7 @@ def runs(request: SignedInRequest) -> HttpResponse:
 
 
 def _start(request: SignedInRequest) -> Run:
-    given = parse_query(RunIn, request.POST)
+    given = parse_form(RunIn, request.POST)
     if "ask" in request.POST:
         return run_ask(actor=request.user, given=given)
     if (upload := request.FILES.get("file")) is None:
@@ -130,7 +131,7 @@ def result(request: SignedInRequest, run_id: UUID, case_id: UUID) -> HttpRespons
     shown = access_result(request.user, found, case_id)
     if request.method == "POST":
         try:
-            given = parse_query(SettlementIn, request.POST)
+            given = parse_form(SettlementIn, request.POST)
             settle(actor=request.user, run_id=run_id, case_id=case_id, given=given)
         except (Conflict, Invalid) as cause:
             refusal = cause

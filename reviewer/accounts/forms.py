@@ -1,11 +1,15 @@
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
+from pydantic import ValidationError
 
 from reviewer.accounts.limits import TooManyAttempts
 from reviewer.refusals import Conflict, Invalid
+from reviewer.schemas import MOST_ERRORS_NAMED, InputT, describe
 
 
 class FirstAdminForm(forms.Form):
@@ -62,3 +66,23 @@ def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
         form.add_error(None, str(refusal))
     except forms.ValidationError as error:
         form.add_error(None, error)
+
+
+def parse_form(schema: type[InputT], typed: Mapping[str, object]) -> InputT:
+    """An empty field is one left out. A refusal is in sentences, as a page words them."""
+    given = {name: typed[name] for name in schema.model_fields if typed.get(name, "") != ""}
+    try:
+        return schema.model_validate(given)
+    except ValidationError as error:
+        sentences = dict.fromkeys(map(_sentence, error.errors()[:MOST_ERRORS_NAMED]))
+        raise Invalid(" ".join(sentences)) from None
+
+
+def _sentence(error: Mapping[str, Any]) -> str:
+    cause = "is required" if error["type"] == "missing" else describe([{**error, "loc": ()}])
+    if error["loc"]:
+        label = str(error["loc"][0]).replace("_", " ")
+        cause = re.sub(r"^\w+ (?=should )", "", cause)  # As in "Input should be a valid date".
+        is_predicate = re.match("(is|should|must|can|contains) ", cause)
+        cause = f"{label} {cause}" if is_predicate else f"{label}: {cause}"
+    return f"{cause[:1].upper()}{cause[1:].removesuffix('.')}."

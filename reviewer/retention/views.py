@@ -19,12 +19,13 @@ from reviewer.accounts.actors import (
     may,
     require,
 )
+from reviewer.accounts.forms import parse_form
 from reviewer.library.access import access_document, is_purged
 from reviewer.paging import PAGE_SIZE, paginate
 from reviewer.refusals import Conflict, Invalid
 from reviewer.retention import answers, documents, holds, periods, records, requesters
-from reviewer.retention.inputs import LiftingIn, PageQuery, PeriodIn
-from reviewer.schemas import parse, parse_query
+from reviewer.retention.inputs import LiftingIn, PageQuery, PeriodIn, ReasonIn, RequesterIn
+from reviewer.schemas import parse_query
 
 Context = dict[str, object]
 
@@ -87,7 +88,7 @@ def requester(request: SignedInRequest) -> HttpResponse:
 
 def _asked_by(lead: Actor, who: str) -> Context:
     try:
-        tally = requesters.tally(lead, who)
+        tally = requesters.tally(lead, parse_form(RequesterIn, {"requester": who}).requester)
     except Invalid as refusal:
         return {"error": refusal}
     listed = paginate(requesters.asked_by(lead, who), None).rows
@@ -125,7 +126,7 @@ def assistant(request: SignedInRequest, assistant_id: int) -> HttpResponse:
 
     def set_period() -> str:
         typed = {"days": request.POST.get("days") or None, "confirm": "confirm" in request.POST}
-        given = parse(PeriodIn, typed)
+        given = parse_form(PeriodIn, typed)
         periods.set_period(actor=request.user, assistant=found, given=given)
         return "The period is set." if given.days else "Its answers are now kept for good."
 
@@ -159,7 +160,7 @@ def _change_holds(request: SignedInRequest, target: holds.Target) -> str | None:
         holds.place_hold(actor=request.user, target=target, reason=_reason(request))
         return "The legal hold is in place."
     if "lift" in request.POST:
-        given = parse(LiftingIn, {"hold": request.POST["lift"], "reason": _reason(request)})
+        given = parse_form(LiftingIn, {"hold": request.POST["lift"], "reason": _reason(request)})
         holds.lift_hold(actor=request.user, hold_id=given.hold, reason=given.reason)
         return "The legal hold is lifted."
     return None
@@ -170,4 +171,4 @@ def _purged(count: int) -> str:
 
 
 def _reason(request: SignedInRequest) -> str:
-    return request.POST.get("reason", "")
+    return parse_form(ReasonIn, request.POST).reason

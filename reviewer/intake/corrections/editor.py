@@ -8,6 +8,7 @@ import orjson
 from django.http import QueryDict
 from pydantic import Field, TypeAdapter
 
+from reviewer.accounts.forms import parse_form
 from reviewer.accounts.models import Person
 from reviewer.answers.models import Answer
 from reviewer.intake.corrections.inputs import CorrectedClaimIn, CorrectionIn
@@ -16,7 +17,6 @@ from reviewer.intake.corrections.prefill import Prefill
 from reviewer.intake.inputs import MOST_CLAIMS
 from reviewer.refusals import Invalid, Refusal
 from reviewer.review.picker import chosen_citations
-from reviewer.schemas import parse
 
 # One field for all that is not typed: a long answer would pass the limit on a form's fields.
 Layout = Annotated[list[tuple[UUID | None, bool, list[str]]], Field(max_length=MOST_CLAIMS)]
@@ -93,7 +93,7 @@ class Editor:
         if faults:
             raise Faults(faults)
         unknowns = [line for line in self.unknowns.splitlines() if line.strip()]
-        return parse(CorrectionIn, {"claims": claims, "unknowns": unknowns})
+        return parse_form(CorrectionIn, {"claims": claims, "unknowns": unknowns})
 
     def _row_at(self, index: str) -> Row | None:
         return next((row for at, row in enumerate(self.rows) if str(at) == index), None)
@@ -103,6 +103,6 @@ def _claim(person: Person, answer: Answer, row: Row) -> CorrectedClaimIn:
     if not row.text.strip():
         raise Invalid("Write the claim, or drop it.")
     citations = chosen_citations(person, answer, row.chosen) or None
-    return parse(
+    return parse_form(
         CorrectedClaimIn, {"text": row.text, "replaces": row.replaces, "citations": citations}
     )

@@ -4,10 +4,10 @@ from django import forms
 from django.http import QueryDict
 
 from reviewer.accounts.actors import Actor, managed_assistants
+from reviewer.accounts.forms import parse_form
 from reviewer.accounts.models import Assistant
 from reviewer.intake.sheets.actions import add_observed_assistant
 from reviewer.intake.sheets.plans import Plan
-from reviewer.schemas import parse
 
 FIRST_NAME = "Our assistant"
 
@@ -62,4 +62,4 @@ def plan_in(typed: QueryDict) -> Plan:
     elif typed.get("shown_heading_row", "") == typed.get("heading_row", ""):
         chosen = (name for name in typed if name.startswith("column_"))
         given["columns"] = {name.removeprefix("column_"): typed[name] for name in chosen}
-    return parse(Plan, given)
+    return parse_form(Plan, given)

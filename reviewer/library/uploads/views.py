@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from reviewer.accounts.actors import Permission, SignedInRequest, readable_documents, require
+from reviewer.accounts.forms import parse_form
 from reviewer.library.access import access_document
 from reviewer.library.folders import LITTER
 from reviewer.library.uploads.choosing import choose
@@ -18,7 +19,6 @@ from reviewer.library.uploads.publishing import publish_files
 from reviewer.library.uploads.staging import discard_all, discard_file, stage_file, staged_files
 from reviewer.library.uploads.storage import KEPT_FOR
 from reviewer.refusals import Invalid
-from reviewer.schemas import parse_query
 from spans.extraction import MAX_BYTES, SUFFIXES
 from spans.extraction.docx import OLD_FORMAT
 
@@ -49,7 +49,7 @@ def add(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def stage(request: SignedInRequest) -> HttpResponse:
     require(request.user, Permission.MANAGE_SOURCES)
-    fields, files = parse_query(StageIn, request.POST), request.FILES.getlist("file")
+    fields, files = parse_form(StageIn, request.POST), request.FILES.getlist("file")
     if len(files) != 1:
         raise Invalid("Send one file at a time.")
     staged = stage_file(
@@ -65,7 +65,7 @@ def stage(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def change(request: SignedInRequest, file_id: UUID) -> HttpResponse:
     require(request.user, Permission.MANAGE_SOURCES)
-    choice = parse_query(ChoiceIn, request.POST)
+    choice = parse_form(ChoiceIn, request.POST)
     choose(
         actor=request.user,
         file_id=file_id,

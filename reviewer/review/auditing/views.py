@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods
 
 from reviewer.accounts.actors import Permission, SignedInRequest, require
+from reviewer.accounts.forms import parse_form
 from reviewer.answers.choices import assistant_choices
 from reviewer.refusals import Conflict, Invalid
 from reviewer.review.auditing import verifying
@@ -16,7 +17,6 @@ from reviewer.review.auditing.releasable import DayFilter, releasable_on
 from reviewer.review.auditing.search import EventFilter, current_head, search_ledger
 from reviewer.review.auditing.timeline import timeline_of
 from reviewer.review.auditing.wording import kinds
-from reviewer.schemas import parse_query
 from reviewer.zones import forms_zone, viewers_zone
 
 
@@ -34,7 +34,7 @@ def ledger(request: SignedInRequest) -> HttpResponse:
             context["verify_error"], status = refusal, refusal.status
     try:
         with timezone.override(forms_zone(request)):
-            wanted = parse_query(EventFilter, request.GET)
+            wanted = parse_form(EventFilter, request.GET)
         context |= dict(search_ledger(request.user, wanted))
     except Invalid as refusal:
         context |= {"error": refusal, "head": current_head()}
@@ -55,7 +55,7 @@ def releasable(request: SignedInRequest) -> HttpResponse:
     context: dict[str, object] = {"assistants": assistant_choices(request.user)}
     status = 200
     try:
-        context |= dict(releasable_on(request.user, parse_query(DayFilter, request.GET)))
+        context |= dict(releasable_on(request.user, parse_form(DayFilter, request.GET)))
     except Invalid as refusal:
         context["error"], status = refusal, refusal.status
     return render(request, "auditing/releasable.html", context, status=status)
@@ -64,7 +64,7 @@ def releasable(request: SignedInRequest) -> HttpResponse:
 @require_GET
 def releasable_sheet(request: SignedInRequest) -> StreamingHttpResponse:
     require(request.user, Permission.AUDIT)
-    return day_sheet(request.user, parse_query(DayFilter, request.GET))
+    return day_sheet(request.user, parse_form(DayFilter, request.GET))
 
 
 @require_GET

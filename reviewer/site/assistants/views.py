@@ -7,11 +7,10 @@ from reviewer.accounts.assistants import (
     add_assistant,
     change_assistant,
 )
-from reviewer.accounts.forms import refusals_shown_on
+from reviewer.accounts.forms import parse_form, refusals_shown_on
 from reviewer.accounts.models import Assistant
 from reviewer.accounts.risk_rules import RiskRule
 from reviewer.accounts.views.tokens import token_panel
-from reviewer.schemas import parse
 from reviewer.site.assistants.forms import NewAssistantForm, RuleForm, TermsForm
 from reviewer.site.assistants.rules import resolved
 
@@ -38,7 +37,7 @@ def assistant(request: SignedInRequest, assistant_id: int) -> HttpResponse:
             return _save(request, found, **form.cleaned_data)
     if rule_form.is_valid():
         with refusals_shown_on(rule_form):
-            added = resolved(lead, [parse(RiskRule, rule_form.cleaned_data)])
+            added = resolved(lead, [parse_form(RiskRule, rule_form.cleaned_data)])
             return _save(request, found, risk_rules=list(dict.fromkeys([*rules, *added])))
     if dropped := request.POST.get("drop_rule"):
         return _save(
