@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from pydantic import TypeAdapter
+
 from evalset.runs.marking import mark
 from evalset.runs.models import Run, Unfinished, WaitingAnswer
 from evalset.runs.questions import CASE_ID, Trial
@@ -15,6 +17,8 @@ from spans import bulk
 
 BATCH = 250  # About a second's work.
 
+_ANSWER = TypeAdapter(AnswerIn)  # Left to itself, a spreadsheet's would write only its fingerprint.
+
 
 def judge_later(run: Run, trials: Iterable[Trial]) -> None:
     """Call inside the transaction that saves the run."""
@@ -24,9 +28,9 @@ def judge_later(run: Run, trials: Iterable[Trial]) -> None:
             run_id=run.id,
             frozen_id=trial.frozen_id,
             line=trial.line or 0,
-            content=trial.answer.model_dump_json(
-                exclude_defaults=True, exclude={"metadata": {CASE_ID}}
-            ),
+            content=_ANSWER.dump_json(
+                trial.answer, exclude_defaults=True, exclude={"metadata": {CASE_ID}}
+            ).decode(),
         )
         for trial in trials
         if trial.answer

@@ -365,11 +365,16 @@ def test_prose_vendors_and_sheets_can_be_uploaded(cases, lead):
         form = {"snapshot": "v1", "file": SimpleUploadedFile(name, content.encode())}
         run = expect(201, lead.api.post("/api/v1/runs/upload", form))
         assert outcomes(lead, run)[cases[1]] == "passed", name
+        form["file"].seek(0)
+        later = expect(202, lead.api.post("/api/v1/runs/upload", form | {"background": True}))
+        waiting.judge_answers(later["id"])
+        assert results(lead, later) == results(lead, run), name
 
     form = {"snapshot": "v1", "label": "kept", "file": SimpleUploadedFile("d.jsonl", b"{\xff\n")}
     refused = lead.pages.post("/runs/", form)
     assert (refused.status_code, 'value="kept"' in refused.text) == (422, True)
     assert "Line 1" in refused.text
+    assert "Snapshot is required." in lead.pages.post("/runs/", {"snapshot": ""}).text
 
 
 def test_pages_are_paged_at_a_constant_cost(cases, helpdesk, lead, monkeypatch):
