@@ -39,6 +39,7 @@ COMMANDS = [
     "restore",
     "purge",
 ]
+HELP = ("help", "--help", "-h")
 DJANGOS_OPTIONS = {
     "--version",
     "--verbosity",
@@ -80,8 +81,9 @@ def main() -> None:
 
 
 def _dispatch(name: str = "help", *arguments: str) -> None:
-    if name in ("help", "--help", "-h"):
-        return _dispatch(arguments[0], "--help") if arguments else print(_usage())
+    if name in HELP:
+        topics = [each for each in arguments if each not in HELP]
+        return _dispatch(topics[0], "--help") if topics else print(_usage())
     if name == "migrate" and not arguments:
         return print(upgrade_database())
     if name in COMMANDS:

@@ -90,6 +90,11 @@ def test_misuse_is_told_in_one_line_like_any_failure(arguments, cause, monkeypat
     assert line.startswith(f"claimdesk: {cause}")
 
 
+def test_help_on_help_is_the_list_of_commands(capsys):
+    cli._dispatch("help", "--help")
+    assert capsys.readouterr().out.startswith("usage: claimdesk COMMAND")
+
+
 def test_a_damaged_database_is_reported_in_one_line(tmp_path):
     claimdesk = Installation(tmp_path)
     claimdesk.data.mkdir()
