@@ -263,6 +263,10 @@ def test_the_columns_that_were_chosen_are_offered_again_for_the_same_headings(le
     assert (again.new, again.known) == (1, 3)
     assert previewed([["Question", "Notes", "Context"], *ROWS[1:]])["preview"].table.lack
 
+    rows = [["Question", "Answer", "Final text"], ["Why?", "A draft.", ROWS[1][1]]]
+    finish(lead, upload(lead, as_csv(rows)), columns={"C": "answer"}, even_if_blocked=True)
+    assert previewed(rows)["preview"].known == 1
+
 
 def test_a_text_file_is_a_table_or_json_by_what_it_holds(lead, helpdesk):
     line = json.dumps({"question": "Why?", "claims": [workspace.claim()]})

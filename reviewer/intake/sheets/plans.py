@@ -72,7 +72,7 @@ def plan_used_before(upload: Import) -> Plan | None:
         table = file.table
     if not (table and (last := earlier.filter(headings=table.signature).first())):
         return None
-    plan = Plan(**last.plan)
-    columns = {x.letter: plan.columns.get(x.letter, x.holds) for x in table.columns}
-    is_as_guessed = all(columns[x.letter] == x.holds for x in table.columns)
+    chosen = Plan(**last.plan).columns
+    columns = {x.letter: chosen[x.letter] for x in table.columns if x.letter in chosen}
+    is_as_guessed = all(columns.get(x.letter, x.holds) == x.holds for x in table.columns)
     return None if is_as_guessed else Plan(columns=columns)
