@@ -284,6 +284,18 @@ def test_lists_tables_and_notes(text, expected):
             "<tr><td>Rome</td><td><p>$1</p></td>_</tr></table>",
             ["City: Oslo; Limit: $2 <1>", "City: Rome; Limit: $1"],
         ),
+        (
+            "<table><tr><th>City</th><th>When</th><th>Limit</th></tr>"
+            '<tr><td rowspan="2">Oslo</td><td>May | June</td><td>$2</td></tr>_'
+            "<tr><td>July</td><td>$3</td></tr>"
+            "<tr><td colspan=2>Other</td>_<td>$1</td></tr></table>",
+            [
+                "City: Oslo; When: May ¦ June; Limit: $2",
+                "City; When: July; Limit: $3",
+                "City: Other; When; Limit: $1",
+            ],
+        ),
+        ('<p class="a" title="It is free">Fly</p>', ['<p class="a" title="It is free">Fly']),
         ("<p>Fly [1].</p>_<h3>Sources</h3>_<p>[1] Travel policy</p>", ["Fly. <1>"]),
         ("<p>Type `<p>` or <your name>.</p>", ["Type `<p>` or <your name>."]),
         ("<p>It is <s>not</s> <span hidden>so.</p>", ["It is <s>not</s> <span hidden>so."]),

@@ -57,7 +57,7 @@ def cells_of(row: str) -> list[str]:
 
 def _lines(text: str, marks: Sequence[Mark]) -> Iterator[Block]:
     lifted = {at for mark in marks if mark.is_marker for at in _with_spaces(text, mark)}
-    shown, labels, rules = as_markdown(text)
+    shown, labels, rules, skips = as_markdown(text)
     given = ""
     for line in _LINE.finditer(shown):
         given = labels.get(line.start(), given)
@@ -65,6 +65,8 @@ def _lines(text: str, marks: Sequence[Mark]) -> Iterator[Block]:
             yield Block(Shape.RULE, line.start(), "|-|", [line.start()])
         start = line.end() - len(line[0].lstrip(BLANK))
         places = [at for at in range(start, line.end()) if at not in lifted and shown[at] != BLANK]
+        if skips:  # The bar that opens a cell counts once more for each empty one before it.
+            places = [at for at in places for _ in range(1 + skips.get(at, 0))]
         words = "".join([shown[at] for at in places]).rstrip()
         own = _LABEL.match(words)
         label = _LABEL.match(given) if given else own

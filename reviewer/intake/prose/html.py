@@ -10,34 +10,40 @@ from reviewer.intake.prose.markers import CODE
 
 BLANK = "\0"  # Where a tag stood. No text that is sent can hold one.
 DEEPEST = 8
+WIDEST = 50
 
 _PIECE = re.compile(
-    rf"{CODE}|[\r\n]|(?P<inline></?(?:b|strong|i|em|u|span)>)"
+    rf"{CODE}|[\r\n|]|(?P<inline></?(?:b|strong|i|em|u|span)>)"
     r"|(?P<title><p>(?=<(?:b|strong)>[^<.!]{1,200}</(?:b|strong)>:?</p>))"
     r"|<(?P<closing>/)?(?P<name>p|div|br|hr|h[1-6]|[ou]l|li|d[ltd]|blockquote|section|article"
     r"|html|body|table|thead|tbody|tfoot|caption|t[rhd])"
-    r"""(?: +[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|\w+))* */?>""",
+    # An attribute that shows words or runs a script keeps its tag in the claim.
+    r"""(?: +(?!title|aria-label|on)[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|\w+))* */?>""",
     re.IGNORECASE,
 )
+_SPAN = re.compile(r"""(col|row)span=["']?([1-9]\d{0,3})""", re.IGNORECASE)
 
 
 class Markdown(NamedTuple):
     text: str  # As long as the answer's.
     labels: dict[int, str]  # Such as "- ", by the start of a line. It is for the next words.
     rules: set[int]  # The starts of the lines that follow a table's header.
+    skips: dict[int, int]  # By the start of a cell, the columns before it that others reach over.
 
 
 def as_markdown(text: str) -> Markdown:
     layout = _Layout()
     shown = _PIECE.sub(lambda piece: layout.read(piece).ljust(len(piece[0]), BLANK), text)
-    return Markdown(shown, layout.labels, layout.rules)
+    return Markdown(shown, layout.labels, layout.rules, layout.skips)
 
 
 class _Layout:
     def __init__(self) -> None:
         self.labels: dict[int, str] = {}
         self.rules: set[int] = set()
-        self._depth = 0
+        self.skips: dict[int, int] = {}
+        self._depth = self._row = self._column = 0
+        self._filled_to: dict[int, int] = {}  # The last row that a cell reaches, by column.
         self._cells: list[str] | None = None  # The tags of those so far, while in a row.
 
     def read(self, piece: re.Match[str]) -> str:
@@ -49,8 +55,11 @@ class _Layout:
             if self._cells and set(self._cells) == {"th"}:
                 self.rules.add(next_line)
             self._cells = [] if opens and name == "tr" else None
+            self._row, self._column = self._row + opens, 0
+            if name == "table":
+                self._filled_to.clear()
         elif self._cells is not None:
-            return self._in_row(name if opens else "")
+            return self._in_row(piece, name if opens else "")
         elif name in ("ul", "ol"):
             self._depth = max(self._depth + (1 if opens else -1), 0)
         elif name == "li":
@@ -59,9 +68,20 @@ class _Layout:
             self.labels[next_line] = "# " if opens else ""
         return "\n" if name or piece["title"] else piece[0]
 
-    def _in_row(self, opened: str) -> str:
+    def _in_row(self, piece: re.Match[str], opened: str) -> str:
         assert self._cells is not None
         if opened not in ("th", "td"):
-            return " "
+            return "¦" if piece[0] == "|" else " "  # A bar would end the cell.
         self._cells.append(opened)
+        self._place(piece)
         return "| "
+
+    def _place(self, cell: re.Match[str]) -> None:
+        """Keeps each cell under its own header, where others span rows or columns."""
+        first = self._column
+        while self._filled_to.get(first, -1) >= self._row:
+            first += 1
+        self.skips[cell.start()], self._column = first - self._column, first + 1
+        spans = {way.lower(): int(count) for way, count in _SPAN.findall(cell[0])}
+        for column in range(first, min(first + spans.get("col", 1), WIDEST)):
+            self._filled_to[column] = self._row + spans.get("row", 1) - 1
