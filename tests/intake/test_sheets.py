@@ -323,6 +323,9 @@ def test_a_number_keeps_the_unit_that_its_cell_shows():
         (0.15, "0%"): "15%",
         (0.075, "0.0%"): "7.5%",
         (15, '0"%"'): "15",
+        (0.125, "0%"): "13%",
+        (1.005, "$0.00"): "$1.01",
+        (-5, "$0"): "-$5",
         (1250.5, '"$"#,##0.00_);("$"#,##0.00)'): "$1,250.50",
         (20, r"#,##0\ [$€-407]"): "20 €",
         (20, "[$-409]0"): "20",
@@ -334,3 +337,43 @@ def test_a_number_keeps_the_unit_that_its_cell_shows():
         book.active.cell(row, 2).number_format = layout
     book.save(file)
     assert [answer.text for answer in read(file.getvalue()).values()] == list(shown.values())
+
+
+@pytest.mark.parametrize(
+    ("line", "is_shifted"),
+    [
+        ("Why?,Yes, Ada approves.,", True),
+        ("Why?,Yes, unless it is late.", True),
+        ("If I fly, who pays?,We do.", True),
+        ("Why?,The cap is $1,200 a night.", True),
+        ("Why?,Yes,It is so.,", False),
+        ("Why?,Yes", False),
+        ("Why?, yes it is., and so on.", False),
+        ('Why?,"Yes, unless late",unless late', False),
+    ],
+)
+def test_a_comma_in_a_sentence_never_shifts_a_short_row(line, is_shifted):
+    answers = read(as_csv(ROWS[:2]) + line.encode())
+    assert isinstance(answers[3], Invalid) == is_shifted
+    assert not is_shifted or "quotation marks" in str(answers[3])
+
+
+def test_a_space_may_follow_every_separator():
+    assert read(b"Question, Answer\nwho pays, we do\n")[2].text == "we do"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'Who?\t"Staff means all.\tOne.\nSize?\tIt is 5"\tTwo.',
+        'Who?\t"Staff means all.\tOne.\n\nSize?\tSmall.\tIt is 5"',
+        'Who?\t"Staff means all.\tIt is 5"',
+    ],
+)
+def test_a_stray_quotation_mark_between_tabs_never_joins_cells(lines):
+    bullets = ["How?", "Do this:\n•\tBook.\n•\tFly.", FARE_RULE]
+    sheet = as_csv([HEAD], "\t") + f"{lines}\n".encode() + as_csv([bullets], "\t")
+    joined, whole = read(sheet).values()
+    assert "quotation mark" in str(joined)
+    assert isinstance(joined, Invalid)
+    assert whole.text == bullets[1]

@@ -25,6 +25,7 @@ class Holds(TextChoices):
     GROUPS = "requester_groups", "Their groups"
 
 
+SAID = (Holds.QUESTION, Holds.ANSWER, Holds.CLAIM)
 EVIDENCE = (Holds.PASSAGE, Holds.SOURCE, Holds.DOCUMENT, Holds.QUOTE, Holds.URL)
 
 # The surest first: "Answer" is taken before "Output". A final s and a number make no difference.

@@ -13,6 +13,7 @@ from itertools import count
 from typing import NamedTuple
 
 from reviewer.intake.sheets.cells import text_of, tidy
+from reviewer.intake.sheets.links import Link, Links
 from reviewer.intake.sheets.merges import Merges
 from reviewer.intake.sheets.workbooks import Worksheet, shown_worksheets
 from reviewer.refusals import Invalid, Refusal, TooLarge
@@ -41,6 +42,7 @@ class Row(NamedTuple):
     cells: list[str]
     fault: str = ""
     merged: tuple[tuple[int, str], ...] = ()  # Cells that reach down into it, by their places.
+    line: str = ""  # As a text file has it.
 
 
 class Grid(NamedTuple):
@@ -48,6 +50,7 @@ class Grid(NamedTuple):
 
     rows: Callable[[], Iterator[Row]]
     worksheet: str = ""
+    separator: str = ""
     guessed_encoding: str = ""
 
 
@@ -64,7 +67,7 @@ def grids_of(file: BufferedReader, encoding: str | None = None) -> list[Grid]:
     unicode = json.detect_encoding(start)
     guess = _legacy_encoding(file) if unicode == "utf-8" and not encoding else ""
     rows = partial(_text_rows, file, encoding or guess or unicode)
-    return [Grid(partial(rows, separator), guessed_encoding=guess) for separator in SEPARATORS]
+    return [Grid(partial(rows, x), separator=x, guessed_encoding=guess) for x in SEPARATORS]
 
 
 def _legacy_encoding(file: BufferedReader) -> str:
@@ -131,7 +134,7 @@ def _records(text: TextIOWrapper, separator: str) -> Iterator[Row]:
         elif any(map(_UNDECODED.search, taken)):
             yield Row(number, [], "It is in another encoding. Save the file as UTF-8.")
         else:
-            yield Row(number, list(map(tidy, cells[:MOST_COLUMNS])))
+            yield Row(number, list(map(tidy, cells[:MOST_COLUMNS])), line="".join(taken))
 
 
 def _reader(take: Callable[[], str], separator: str) -> Iterator[list[str]]:
@@ -143,14 +146,15 @@ def _worksheets(file: BufferedReader) -> list[Grid]:
         shown = shown_worksheets(file)
     if not 0 < len(shown) <= MOST_WORKSHEETS:
         raise Invalid(f"A workbook must have 1 to {MOST_WORKSHEETS} worksheets that are shown.")
-    return [Grid(partial(_worksheet_rows, sheet, Merges(sheet)), sheet.title) for sheet in shown]
+    return [Grid(partial(_worksheet_rows, x, Merges(x), Links(x)), x.title) for x in shown]
 
 
-def _worksheet_rows(sheet: Worksheet, merges: Merges) -> Iterator[Row]:
+def _worksheet_rows(sheet: Worksheet, merges: Merges, links: Links) -> Iterator[Row]:
+    linked: dict[int, Link] = {}
     reaching: dict[int, tuple[int, str]] = {}
     room = LONGEST_CELL
     with _opening():
-        for number, whole in zip(range(1, LAST_ROW + 1), sheet.iter_rows(), strict=False):
+        for number, whole in zip(range(1, LAST_ROW + 1), sheet.cells_by_row(), strict=False):
             cells = whole[:MOST_COLUMNS]
             room += AVERAGE_ROW - sum(len(x.value) for x in cells if isinstance(x.value, str))
             if room < 0:
@@ -158,10 +162,15 @@ def _worksheet_rows(sheet: Worksheet, merges: Merges) -> Iterator[Row]:
                     f"Its rows average more than the limit of {AVERAGE_ROW:,} characters. "
                     "Save it as CSV."
                 )
-            texts = list(map(text_of, cells))
+            linked |= links.begun_in(number)
+            texts = [text_of(x, _address(linked.get(at), number)) for at, x in enumerate(cells)]
             above = reaching.items() if any(texts) else ()
             yield Row(number, texts, merged=tuple((at, x) for at, (to, x) in above if number <= to))
             reaching |= merges.begun_in(number, texts)
+
+
+def _address(link: Link | None, row: int) -> str:
+    return link.address if link and row <= link.last_row else ""
 
 
 @contextmanager

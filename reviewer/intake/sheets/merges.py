@@ -1,7 +1,7 @@
 """Cells merged down a column. A workbook keeps their value in the first row alone."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -12,7 +12,6 @@ from reviewer.intake.sheets.workbooks import Worksheet
 MOST_MERGES = 500_000
 
 _MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
-_LONGEST_MERGE = 40
 
 
 class Merges:
@@ -27,15 +26,7 @@ class Merges:
     @cached_property
     def _by_first_row(self) -> dict[int, dict[int, int]]:
         merges: dict[int, dict[int, int]] = {}
-        for letters, first, last in islice(self._ranges(), MOST_MERGES):
+        for letters, first, last in islice(self._sheet.find_all(_MERGE), MOST_MERGES):
             at = column_index_from_string(letters.decode()) - 1
             merges.setdefault(int(first), {})[at] = int(last)
         return merges
-
-    def _ranges(self) -> Iterator[tuple[bytes, bytes, bytes]]:
-        # They are listed after the rows, and openpyxl leaves them out when it streams a sheet.
-        with self._sheet.unparsed() as xml:
-            text = b""
-            while more := xml.read(2**20):
-                text = text[-_LONGEST_MERGE:] + more
-                yield from _MERGE.findall(text)

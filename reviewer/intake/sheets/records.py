@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from reviewer.intake.sheets.columns import EVIDENCE, Holds
+from reviewer.intake.sheets.cells import Uncalculated
+from reviewer.intake.sheets.columns import EVIDENCE, SAID, Holds
 from reviewer.intake.sheets.grids import Row
 from reviewer.intake.sheets.tables import Table
 
-_SAID = (Holds.QUESTION, Holds.ANSWER, Holds.CLAIM)
 _OCCASION = (Holds.QUESTION, Holds.ANSWER, Holds.DATE, Holds.MODEL, Holds.REQUESTER)
 _BEGINNING = (Holds.QUESTION, Holds.ANSWER, Holds.ID)
 _IDS = (Holds.ID, Holds.REQUESTER)
@@ -52,10 +52,15 @@ def _record(table: Table, row: Row) -> Record:
     for column, cell in zip(table.columns, cells, strict=False):
         if column.holds == Holds.NOTHING:
             continue
-        if column.holds not in _SAID and cell.lower() in _NO_VALUE:
+        if column.holds not in SAID and cell.lower() in _NO_VALUE:
             cell = ""
         if _FORMULA_ERROR.fullmatch(cell):
             record.fault = f"Column {column.letter} holds the formula error {cell}."
+        elif isinstance(cell, Uncalculated):
+            record.fault = (
+                f"Column {column.letter} holds a formula with no saved value. Open the workbook "
+                "in a spreadsheet program, and save it again."
+            )
         elif column.holds in EVIDENCE:
             record.evidence.append((column.holds, cell))
         elif cell and column.holds in _IDS:

@@ -10,6 +10,7 @@ from typing import Any
 
 import orjson
 
+from reviewer.intake.sheets.cells import Linked
 from reviewer.intake.sheets.columns import Holds
 from reviewer.refusals import Invalid
 
@@ -39,6 +40,7 @@ class Reference:
     document: str = ""
     url: str = ""
     quote: str = ""
+    link: str = ""  # Its cell's, which serves if no column gives a url.
 
     @property
     def parts(self) -> dict[str, str]:
@@ -55,20 +57,25 @@ def references_in(cells: Sequence[tuple[Holds, str]]) -> list[Reference]:
     for holds, cell in cells:
         is_one = columns[holds] > 1 and not (_LIST.match(cell) or _NUMBERED.match(cell))
         listed = [_one(holds, cell)] if is_one else _listed(holds, cell)
+        if isinstance(cell, Linked) and len(listed) == 1 and not listed[0].url:
+            (one,), is_url = listed, holds == Holds.URL  # Its text may only say "Open".
+            listed = [Reference(url=cell.address) if is_url else replace(one, link=cell.address)]
         kinds.setdefault(holds, []).extend(listed)
     lists = [each for each in kinds.values() if any(reference.parts for reference in each)]
     lists.sort(key=lambda each: not any(reference.text for reference in each))
     merged = lists[0] if lists else []
     for others in lists[1:]:
         merged = _merge(merged, others)
-    return merged
+    return [replace(x, url=x.url or x.link, link="") if x.link else x for x in merged]
 
 
 def _merge(first: list[Reference], second: list[Reference]) -> list[Reference]:
     has, adds = ({name for each in side for name in each.parts} for side in (first, second))
     if len(first) == len(second) and not has & adds:
         pairs = zip(first, second, strict=True)
-        return [replace(a, label=a.label or b.label, **b.parts) for a, b in pairs]
+        return [
+            replace(a, label=a.label or b.label, link=a.link or b.link, **b.parts) for a, b in pairs
+        ]
     if "text" in has and adds <= {"document", "url"}:
         return first  # Which passage is whose is unknown. The gate finds each by its words.
     if len(first) == 1 and adds == {"quote"}:

@@ -14,6 +14,7 @@ from pydantic import Field
 from reviewer.intake.sheets.columns import EVIDENCE, Holds, guess, lack
 from reviewer.intake.sheets.grids import MOST_COLUMNS, Grid, Row, grids_of
 from reviewer.intake.sheets.moments import DateOrder, order_shown_by
+from reviewer.intake.sheets.shifts import shift_in
 from reviewer.refusals import Invalid
 from reviewer.schemas import Input, Name
 
@@ -88,15 +89,10 @@ class Table:
         return any(column.holds == holds for column in self.columns)
 
     def rows(self) -> Iterator[Row]:
-        width = len(self.headings.cells)
+        separator, holds = self.grid.separator, [column.holds for column in self.columns]
         for row in _below(self.headings, self.grid):
-            if width and any(row.cells[width:]) and not self.grid.worksheet:
-                yield row._replace(
-                    fault="It has more cells than there are headings. Put quotation marks "
-                    "around any cell that holds the separator."
-                )
-            else:
-                yield row
+            shift = separator and shift_in(row, self.headings, separator, holds)
+            yield row._replace(fault=shift) if shift else row
 
 
 def find_table(file: BufferedReader, layout: Layout) -> Table:

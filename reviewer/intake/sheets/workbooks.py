@@ -1,18 +1,22 @@
 """Opening a workbook within bounds. XML of tiny elements takes many times its size to read."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import partial
 from io import BufferedIOBase, BufferedReader
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import IO, Any
 from xml.parsers import expat
 from zipfile import ZipFile
 
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
+from reviewer.intake.sheets.cells import LONGEST_ADDRESS, Uncalculated, linked
 from reviewer.refusals import TooLarge
 
 LARGEST_UNPACKED = 100 * 2**20
@@ -21,6 +25,8 @@ MOST_RECORDS = 2_000_000
 LONGEST_TAG = 2 * 2**20  # With its text. Excel allows a cell 32,767 characters.
 
 _PIECE = 2**16
+_OVERLAP = 2**12
+_LINK_FORMULA = re.compile(r'HYPERLINK\("([^"]+)"\s*[,)]', re.IGNORECASE)
 _RECORD = re.compile(rb"<(?:\w+:)?(?:row|si)[ />]")
 _TOO_MANY_RECORDS = f"has more than the limit of {MOST_RECORDS:,} rows or different texts"
 
@@ -29,9 +35,49 @@ class Worksheet(ReadOnlyWorksheet):
     def _get_size(self) -> None:
         """Some programs state it wrongly, which would hide rows, and others not at all."""
 
-    def unparsed(self) -> IO[bytes]:
+    def cells_by_row(self) -> Iterator[Sequence[Any]]:
+        """As `iter_rows`, which tells of a formula or of its saved value, but never of both."""
         sheet: Any = self
-        return ZipFile.open(sheet.parent._archive, sheet._worksheet_path)
+        book, done = sheet.parent, 0
+        formats = book.epoch, book._date_formats, book._timedelta_formats
+        with sheet._get_source() as xml:
+            for number, cells in _Parser(xml, sheet._shared_strings, True, *formats).parse():
+                yield from repeat((), number - done - 1)
+                if number > done:
+                    done = number
+                    yield sheet._get_row(cells)
+
+    def find_all(self, pattern: re.Pattern[bytes]) -> Iterator[tuple[bytes, ...]]:
+        """For what is listed after the rows, and is needed with them. Some may come twice."""
+        sheet: Any = self
+        with ZipFile.open(sheet.parent._archive, sheet._worksheet_path) as xml:
+            text = b""
+            while more := xml.read(2**20):
+                text = text[-_OVERLAP:] + more
+                yield from (found.groups() for found in pattern.finditer(text))
+
+    def linked_pages(self) -> dict[str, str]:
+        """The addresses that its cells link to, by their ids."""
+        sheet: Any = self
+        archive = sheet.parent._archive
+        part = get_rels_path(sheet._worksheet_path)  # type: ignore[no-untyped-call]
+        related = get_dependents(archive, part) if part in archive.namelist() else ()
+        links = (x for x in related if x.Type.endswith("/hyperlink"))
+        return {str(x.Id): x.Target for x in links if len(x.Target) <= LONGEST_ADDRESS}
+
+
+class _Parser(WorkSheetParser):
+    def parse_cell(self, element: Any) -> Any:
+        cell: Any = super().parse_cell(element)
+        formula = element.findtext(FORMULA_TAG)
+        if formula is None:
+            return cell
+        came_to_no_text = element.get("t") == "str" and element.find(VALUE_TAG) is not None
+        if cell["value"] is None and not came_to_no_text:
+            cell["value"] = Uncalculated(f"={formula}")
+        elif isinstance(cell["value"], str) and (link := _LINK_FORMULA.match(formula)):
+            cell["value"] = linked(cell["value"], link[1])
+        return cell
 
 
 def shown_worksheets(file: BufferedReader) -> list[Worksheet]:
