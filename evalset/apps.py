@@ -11,4 +11,4 @@ class EvalsetConfig(AppConfig):
         from reviewer.review.revisions.reliance import case_finders
 
         describers.add(describe_events)
-        case_finders.append(positives)
+        case_finders[self.name] = positives

@@ -12,12 +12,13 @@ from evalset.catalogue.models import Listing
 from evalset.marking import MOST_CASES, CasesIn
 from evalset.views.forms import mark_as_pressed
 from reviewer.accounts.actors import SignedInRequest
+from reviewer.accounts.forms import parse_form
 from reviewer.accounts.models import Person
 from reviewer.answers.choices import assistant_choices, document_choices
 from reviewer.answers.scope import PERIODS
 from reviewer.refusals import Invalid, NotFound
 from reviewer.review.models import Reason
-from reviewer.schemas import parse, parse_query
+from reviewer.schemas import parse_query
 from reviewer.support.kinds import KIND_CHOICES
 
 _FIXED_CHOICES = {
@@ -68,7 +69,7 @@ def count(request: SignedInRequest) -> HttpResponse:
 def _mark_ticked(request: SignedInRequest, found: QuerySet[Listing], *, as_groups: bool) -> str:
     if not (ticked := request.POST.getlist("cases")):
         raise Invalid("Tick some cases first.")
-    ids = parse(CasesIn, {"cases": ticked}).cases
+    ids = parse_form(CasesIn, {"cases": ticked}).cases
     if as_groups:
         members = browsing.with_duplicates(found, ids).values_list("pk", flat=True)
         ids = list({*ids, *members[: MOST_CASES + 1]})

@@ -3,7 +3,13 @@
 import re
 from collections.abc import Sequence
 
-_TAG = r"</?(?:p|div|br|hr|h[1-6]|[ou]l|li|b|strong|i|em|u|span|table|thead|tbody|t[rhd]) ?/?>"
+# The tags of an answer in HTML that only lay it out, and so are in no claim.
+INLINE_TAGS = "b|strong|i|em|u|span"
+BLOCK_TAGS = (
+    "p|div|br|hr|h[1-6]|[ou]l|li|d[ltd]|blockquote|section|article"
+    "|html|body|table|thead|tbody|tfoot|caption|t[rhd]"
+)
+_TAG = rf"</?(?:{INLINE_TAGS}|{BLOCK_TAGS}) ?/?>"
 _MARKER = (
     rf"{_TAG}|"
     r"\(\[[^\[\]\s]+\]\(\S+\)\)|\((?:[Ss]ources?:? |[Ss]ee )?(?:\[[^\[\]\n]*\][ ,;]*)+\)"

@@ -22,8 +22,6 @@ def moment(context: template.Context, at: datetime | None, style: str = "minute"
     """To the "minute" or "second". A "day" or "relative" time has the minute as its tooltip."""
     if not at:
         return ""
-    if style != "second" and (day := day_meant_by(at)):
-        return format_html('<time datetime="{}">{}</time>', day.isoformat(), date_format(day))
     at = at.astimezone(viewers_zone(getattr(context, "request", None)))
     if style in FORMATS:
         words = date_format(at, FORMATS[style])
@@ -34,6 +32,14 @@ def moment(context: template.Context, at: datetime | None, style: str = "minute"
         date_format(at, FORMATS["minute"]),
         _relative(at) if style == "relative" else date_format(at),
     )
+
+
+@register.simple_tag(takes_context=True)
+def moment_or_day(context: template.Context, at: datetime, style: str = "minute") -> str:
+    """For a time that may have been given as only a day, as in a spreadsheet."""
+    if day := day_meant_by(at):
+        return format_html('<time datetime="{}">{}</time>', day.isoformat(), date_format(day))
+    return moment(context, at, style)
 
 
 @register.simple_tag(takes_context=True)

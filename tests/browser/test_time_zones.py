@@ -56,6 +56,8 @@ def test_a_day_given_with_no_time_is_that_day_for_everyone(helpdesk, lead):
     for path in (f"/answers/{answer['id']}/", f"/audit/answers/{answer['id']}/"):
         page = lead.pages.get(path).text
         assert "1 Mar 2026" in page and "28 Feb" not in page
+    lead.post(f"/answers/{answer['id']}/assignment", {"due_at": "2099-06-02T00:00:00Z"})
+    assert "1 Jun 2099, 17:00 PDT" in lead.pages.get(f"/answers/{answer['id']}/").text
     assert "16:00:00 PST" in lead.pages.get("/audit/releasable/?day=2026-03-01").text
 
 

@@ -66,14 +66,14 @@ def test_empty_prose_is_a_declined_answer(helpdesk, text):
 
 CHATTY = (
     "Hello! Here is what I found:\n\n## Flights\nYou may fly [1]. "
-    "I could not find <b>rail</b> fares.\n\nKeep receipts [2].\n\nI hope this helps!"
+    "I could not find <tt>rail</tt> fares.\n\nKeep receipts [2].\n\nI hope this helps!"
 )
 
 
 def test_connecting_words_and_limitations_block_nothing_and_are_released(helpdesk, reviewer):
     answer = expect(201, send(helpdesk, CHATTY))
     assert [each["text"] for each in answer["claims"]] == ["You may fly.", "Keep receipts."]
-    assert answer["unknowns"] == ["I could not find <b>rail</b> fares."]
+    assert answer["unknowns"] == ["I could not find <tt>rail</tt> fares."]
     for each in answer["claims"]:
         reviewer.decide(each)
     assert helpdesk.answer(answer)["released_text"] == CHATTY
@@ -81,7 +81,7 @@ def test_connecting_words_and_limitations_block_nothing_and_are_released(helpdes
 
 def test_the_reviewer_reads_them_in_place(helpdesk, reviewer):
     html = open_claim(reviewer, expect(201, send(helpdesk, CHATTY))["claims"][0]).html
-    in_order = ["Hello!", "Flights", "You may fly.", "&lt;b&gt;rail", "Keep receipts.", "I hope"]
+    in_order = ["Hello!", "Flights", "You may fly.", "&lt;tt&gt;rail", "Keep receipts.", "I hope"]
     places = [html.index(words) for words in in_order]
     assert places == sorted(places)
 

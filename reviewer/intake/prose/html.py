@@ -7,16 +7,16 @@ import re
 from typing import NamedTuple
 
 from reviewer.intake.prose.markers import CODE
+from reviewer.review.asides import BLOCK_TAGS, INLINE_TAGS
 
 BLANK = "\0"  # Where a tag stood. No text that is sent can hold one.
 DEEPEST = 8
 WIDEST = 50
 
 _PIECE = re.compile(
-    rf"{CODE}|[\r\n|]|(?P<inline></?(?:b|strong|i|em|u|span)>)"
+    rf"{CODE}|[\r\n|]|(?P<inline></?(?:{INLINE_TAGS})>)"
     r"|(?P<title><p>(?=<(?:b|strong)>[^<.!]{1,200}</(?:b|strong)>:?</p>))"
-    r"|<(?P<closing>/)?(?P<name>p|div|br|hr|h[1-6]|[ou]l|li|d[ltd]|blockquote|section|article"
-    r"|html|body|table|thead|tbody|tfoot|caption|t[rhd])"
+    rf"|<(?P<closing>/)?(?P<name>{BLOCK_TAGS})"
     # An attribute that shows words or runs a script keeps its tag in the claim.
     r"""(?: +(?!title|aria-label|on)[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|\w+))* */?>""",
     re.IGNORECASE,

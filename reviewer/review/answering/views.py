@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from reviewer.accounts.actors import Permission, SignedInRequest, require
+from reviewer.accounts.forms import parse_form
 from reviewer.accounts.reauthentication import confirm_path, confirmed_by, spend_confirmation
 from reviewer.answers.access import access_answer
 from reviewer.refusals import Conflict, Invalid
@@ -23,7 +24,6 @@ from reviewer.review.answering.retiring import retire_answer
 from reviewer.review.dockets import Docket
 from reviewer.review.history import whole_history
 from reviewer.review.views.answer import answer_page, whole_answer
-from reviewer.schemas import InputT, parse
 from reviewer.zones import forms_zone
 
 
@@ -49,7 +49,7 @@ def _lead_form(act: Callable[[SignedInRequest, UUID], str]) -> Callable[..., Htt
 def assign(request: SignedInRequest, answer_id: UUID) -> str:
     typed = {name: request.POST.get(name) or None for name in AssignmentIn.model_fields}
     with timezone.override(forms_zone(request)):
-        given = parse(AssignmentIn, typed)
+        given = parse_form(AssignmentIn, typed)
     dossier = assigning.assign(actor=request.user, answer_id=answer_id, given=given)
     state = dossier.answer.state
     if state.due_at and state.due_at <= dossier.as_of:
@@ -59,20 +59,16 @@ def assign(request: SignedInRequest, answer_id: UUID) -> str:
 
 @_lead_form
 def raise_risk(request: SignedInRequest, answer_id: UUID) -> str:
-    given = _typed(RiskIn, request)
+    given = parse_form(RiskIn, request.POST)
     risk.raise_risk(actor=request.user, answer_id=answer_id, risk=given.risk, reason=given.reason)
     return f"It is now at {given.risk.label.lower()}."
 
 
 @_lead_form
 def retire(request: SignedInRequest, answer_id: UUID) -> str:
-    reason = _typed(RetirementIn, request).reason
+    reason = parse_form(RetirementIn, request.POST).reason
     retire_answer(actor=request.user, answer_id=answer_id, reason=reason)
     return "The answer is retired, and stays on record."
-
-
-def _typed(schema: type[InputT], request: SignedInRequest) -> InputT:
-    return parse(schema, {name: request.POST.get(name, "") for name in schema.model_fields})
 
 
 @require_POST

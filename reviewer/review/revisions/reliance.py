@@ -27,7 +27,7 @@ Place = tuple[int, int, int]  # A version's number, and a range of its text.
 Cited = tuple[*Member, Basis, *Place]
 
 # The evaluation set, a layer above, adds the acceptances that it keeps as cases.
-case_finders: list[Callable[[], QuerySet[Decision]]] = []
+case_finders: dict[str, Callable[[], QuerySet[Decision]]] = {}
 
 
 class AnswerRow(NamedTuple):
@@ -98,7 +98,7 @@ class Reliance:
         rejected = (pk for pk, own in votes.items() for x in own if x.verdict == Verdict.REJECT)
         cases = [
             Decision.objects.rejections().filter(among("claim", rejected)),
-            *(find().filter(on_a_claim_with(self._citations)) for find in case_finders),
+            *(find().filter(on_a_claim_with(self._citations)) for find in case_finders.values()),
         ]
         columns = (_text("claim"), _basis(), "reason", "unanswerable")
         rows = chain.from_iterable(

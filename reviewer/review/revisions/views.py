@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from reviewer.accounts.actors import Permission, SignedInRequest, require
+from reviewer.accounts.forms import parse_form
 from reviewer.library.views.frame import about_document
 from reviewer.refusals import Conflict, Invalid
 from reviewer.review.revisions.impact import load_impact
@@ -46,7 +47,7 @@ def retire(request: SignedInRequest, key: str, number: int) -> HttpResponse:
     chosen = {"all_paused": True} if "all_paused" in form else {"answers": form.getlist("answers")}
     back = _address(revision, request.GET.urlencode())
     try:
-        given = parse(RetireIn, {**chosen, **typed})
+        given = parse_form(RetireIn, {**chosen, **typed})
         if given.expected is not None:
             count = retire_touched(actor=actor, revision=revision, given=given)
             messages.success(request, f"Retired {count:,} answer{pluralize(count)}.")

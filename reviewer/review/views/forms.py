@@ -5,11 +5,11 @@ from uuid import UUID
 from django.http import QueryDict
 
 from reviewer.accounts.actors import SignedInRequest
+from reviewer.accounts.forms import parse_form
 from reviewer.answers.access import access_claim
 from reviewer.review.inputs import DecisionIn
 from reviewer.review.models import Decision, Verdict
 from reviewer.review.picker import chosen_citations
-from reviewer.schemas import parse
 
 # The form always sends every field, also those of a panel that was opened and cancelled.
 _FIELDS: dict[str, tuple[str, ...]] = {
@@ -30,7 +30,7 @@ def decision_from(request: SignedInRequest, claim_id: UUID) -> DecisionIn:
     if verdict in (Verdict.ACCEPT, Verdict.REJECT) and (chosen := sent.getlist("evidence")):
         answer = access_claim(request.user, claim_id).answer
         fields["citations"] = chosen_citations(request.user, answer, chosen)
-    return parse(DecisionIn, fields)
+    return parse_form(DecisionIn, fields)
 
 
 def form_of(decision: Decision) -> QueryDict:
