@@ -9,10 +9,12 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    GetPydanticSchema,
     StringConstraints,
     ValidationError,
     model_validator,
 )
+from pydantic_core import PydanticUseDefault, core_schema
 
 from reviewer.refusals import Invalid
 
@@ -32,11 +34,23 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def _unless_null(value: object) -> object:
+    if value is None:
+        raise PydanticUseDefault
+    return value
+
+
 Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(_storable)]
 Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_storable)]
 LongText = Annotated[str, StringConstraints(max_length=200_000), AfterValidator(_storable)]
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 NotBlank = AfterValidator(_not_blank)
+# Go, Java and C# write an empty list as null.
+NullIsEmpty = GetPydanticSchema(
+    lambda kind, schema_of: core_schema.no_info_after_validator_function(
+        _unless_null, core_schema.nullable_schema(schema_of(kind))
+    )
+)
 
 
 class Input(BaseModel):

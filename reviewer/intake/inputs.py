@@ -13,7 +13,7 @@ from reviewer.answers.inputs import Citations, VersionNumber, WebAddress
 from reviewer.intake.prose.markers import Mark, annotated, find_markers
 from reviewer.intake.prose.parts import Part, Role
 from reviewer.intake.prose.splitting import split_prose
-from reviewer.schemas import Input, LongText, Name, NotBlank, Offset, Text, parse
+from reviewer.schemas import Input, LongText, Name, NotBlank, NullIsEmpty, Offset, Text, parse
 
 MOST_CLAIMS = 500
 MOST_CITATIONS_IN_ALL = 2000
@@ -24,7 +24,7 @@ LARGEST_METADATA = 64 * 1024
 
 class ClaimIn(Input):
     text: Annotated[Text, NotBlank]
-    citations: Citations = []
+    citations: Annotated[Citations, NullIsEmpty] = []
 
 
 class AnnotationIn(Input):
@@ -53,8 +53,8 @@ class SourceIn(Input):
 
 
 class RequesterIn(Input):
-    id: Name = ""
-    groups: Annotated[list[Name], Field(max_length=1000)] = []
+    id: Annotated[Name, NullIsEmpty] = ""
+    groups: Annotated[list[Name], Field(max_length=1000), NullIsEmpty] = []
 
 
 class AnswerIn(Input):
@@ -65,15 +65,15 @@ class AnswerIn(Input):
     annotations: Annotated[list[AnnotationIn], Field(max_length=MOST_CITATIONS_IN_ALL)] | None = (
         None
     )
-    sources: Annotated[list[SourceIn], Field(max_length=500)] = []
-    unknowns: Annotated[list[Text], Field(max_length=100)] = []
-    suggestions: Annotated[list[Annotated[Text, NotBlank]], Field(max_length=100)] = []
+    sources: Annotated[list[SourceIn], Field(max_length=500), NullIsEmpty] = []
+    unknowns: Annotated[list[Text], Field(max_length=100), NullIsEmpty] = []
+    suggestions: Annotated[list[Annotated[Text, NotBlank]], Field(max_length=100), NullIsEmpty] = []
     requester: RequesterIn | None = None
     answered_at: AwareDatetime | None = None
     model: Name | None = None
     prompt_version: Name | None = None
     risk: Risk | None = None
-    metadata: dict[str, Any] = {}
+    metadata: Annotated[dict[str, Any], NullIsEmpty] = {}
 
     @field_validator("answered_at")
     @classmethod

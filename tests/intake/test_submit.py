@@ -3,6 +3,7 @@ import json
 import pytest
 from django.test import Client
 
+from reviewer.intake.inputs import AnswerIn
 from tests import workspace
 from tests.answers.helpers import (
     FAQ,
@@ -38,6 +39,19 @@ def test_an_answer_comes_back_in_review(helpdesk):
     assert {name: answer[name] for name in expected} == expected
     assert (first(answer)["kind"], first(answer)["state"]) == ("deadline", "pending")
     assert helpdesk.answer(answer) == answer
+
+
+def test_a_null_is_the_same_as_a_field_left_out(helpdesk):
+    optional = AnswerIn.model_fields.keys() - {"question", "claims", "external_id", "requester"}
+    sent = claim("Receipts are due within 30 days.")
+    answer = helpdesk.submit(sent, external_id="chat-1", requester={})
+    nulls = dict.fromkeys(optional) | {"requester": {"id": None, "groups": None}}
+    assert expect(200, helpdesk.send(sent, external_id="chat-1", **nulls)) == answer
+
+
+def test_a_claim_whose_citations_are_null_cites_nothing(helpdesk):
+    response = helpdesk.send({"text": "Receipts are due within 30 days.", "citations": None})
+    assert codes(blocked(response)) == ["no_support"]
 
 
 def test_only_an_assistant_sends_answers(lead):
