@@ -165,6 +165,15 @@ def test_a_document_is_found_by_key_title_or_file_name(travel, name):
     assert cited(only("Q,A,Source", ["Why?", ONE, name])) == {ONE: [("travel", None)]}
 
 
+@pytest.mark.parametrize(
+    ("name", "document"),
+    [("Travel Policy 2026", "travel"), ("Travel policy, §3.2", "travel"), ("Spa rules",) * 2],
+)
+def test_a_quote_from_a_named_document_is_no_evidence_for_itself(travel, name, document):
+    answer = only("Q,A,Document,Quote", ["Why?", ONE, name, "Spa visits are repaid."])
+    assert cited(answer) == {ONE: [(document, "Spa visits are repaid.")]}
+
+
 def test_a_name_that_fits_two_documents_is_not_guessed_and_the_answer_stays_the_same(travel):
     sheet = ["Why?", ONE, "Travel policy", FARE_RULE]
     before = only("Q,A,Document,Passage", sheet)

@@ -169,7 +169,9 @@ class _Sources:
 
     def _citation(self, given: Reference) -> Fields:
         key = self._catalogue.key_of(given.document) if given.document else None
-        if not given.text and (key or not (given.quote or given.url)):
+        if given.document and not given.text and (key or not given.url):
+            # A quote is no evidence for itself: the gate must find it in that document.
+            key = key or self._catalogue.key_at_start_of(given.document)
             return {"document": key or given.document, "quote": given.quote or None}
         source = {
             "id": given.label or str(len(self.sent) + 1),

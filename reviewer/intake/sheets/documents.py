@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 from django.db.models import QuerySet
 
 from spans.models import Document
 
+_MOST_WORDS = 30
 _SUFFIX = re.compile(r"\.(pdf|docx?|md|txt|html?)(,? \(?(p|pp|page)\b.{1,12})?$", re.IGNORECASE)
 
 
@@ -20,8 +22,16 @@ class Catalogue:
         if name in self._keys:
             return name
         file_name = re.split(r"[/\\]", name)[-1] if _SUFFIX.search(name) else ""
-        keys = self._keys_by_name.get(_plain(name)) or self._keys_by_name.get(_plain(file_name))
-        return next(iter(keys)) if keys and len(keys) == 1 else None
+        return self._first_known([_plain(name), _plain(file_name)])
+
+    def key_at_start_of(self, name: str) -> str | None:
+        """For a name that goes on, as "Travel policy, section 3" does."""
+        words = _plain(name).split()[:_MOST_WORDS]
+        return self._first_known(" ".join(words[:end]) for end in range(len(words), 0, -1))
+
+    def _first_known(self, names: Iterable[str]) -> str | None:
+        keys = next(filter(None, map(self._keys_by_name.get, names)), set[str]())
+        return next(iter(keys)) if len(keys) == 1 else None
 
     @cached_property
     def _keys(self) -> set[str]:
