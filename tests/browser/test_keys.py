@@ -179,6 +179,14 @@ def test_a_correction_typed_without_a_reason_is_kept_whole(desk):
     )
 
 
+def test_typing_replaces_the_correction_that_an_undo_brought_back(desk, claims):
+    desk.press("r", "1")
+    desk.type("First try.")
+    desk.press("Enter", "u", "r", "2")
+    desk.type("Second try.")
+    expect(desk.correction).to_have_value("Second try.")
+
+
 def test_undo_keeps_the_correction_and_takes_back_a_skip(desk, claims):
     desk.press("r", "1")
     desk.type("Only below $500")
