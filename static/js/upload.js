@@ -51,7 +51,7 @@ function addFolder(folder, reader = folder.createReader()) {
 }
 
 addEventListener("beforeunload", (event) => {
-  if (isSending()) event.preventDefault();
+  if (isSending() || one(".editor:not([hidden])")) event.preventDefault();
 });
 
 // The previews

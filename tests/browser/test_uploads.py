@@ -115,6 +115,11 @@ def test_a_typed_date_is_applied_or_cancelled_before_publishing(travel, page):
     page.get_by_role("button", name="Date and details").click()
     date.fill("2099-03-01")
     expect(publish).to_have_count(0)
+    expect(page.get_by_text("first apply or cancel")).to_be_visible()
+    with page.expect_event("dialog") as leaving:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.get_by_role("link", name="Library").first.click(no_wait_after=True)
+    assert leaving.value.type == "beforeunload"
     page.get_by_role("button", name="Cancel").click()
     expect(publish).to_have_count(2)
     page.get_by_role("button", name="Date and details").click()
