@@ -43,6 +43,7 @@ FILTERED = {
     "/audit/ /api/v1/ledger": EVENTS,
     "/library/ /api/v1/search /review/claims/{claim_id}/options/": ["q={word}"],
     "/library/{key}/versions/2/find/ /library/{large}/versions/1/find/": ["q={word}"],
+    "/library/{handbook}/versions/1/changes/": ["of=withdrawal", "of=voiding"],
     "/library/{key}/versions/1/fate/": ["start=100&end=150"],
     "/library/{large}/versions/1/ /library/{large}/history/ /api/v1/documents/{large}/versions/1": [
         ""
@@ -166,6 +167,7 @@ def _names():
     return {
         "key": material.key_of(material.POPULAR_AND_REVISED),
         "number": 2,
+        "handbook": material.key_of(material.HANDBOOK),
         "large": material.key_of(material.LARGE),
         "rare": material.key_of(_rare_document()),
         "word": material.policy(material.POPULAR_AND_REVISED)[1][0].split()[1],
