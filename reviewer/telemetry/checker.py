@@ -1,6 +1,6 @@
 """The support checker, measured against a team's own reviewers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
@@ -19,6 +19,7 @@ from reviewer.telemetry.observing import score_text
 from reviewer.telemetry.rates import Rate
 
 ENOUGH = 30  # Flawed claims, and sound ones. With fewer, an interval spans a third of the scale.
+BATCH = 500  # Lines of a download.
 THRESHOLDS = range(10, 100, 10)  # In hundredths, like every threshold here.
 
 Listing = Literal["missed", "false_alarms", "rejected", "accepted", "not_checked"]
@@ -83,7 +84,21 @@ def measure(lens: Lens, wanted: CheckerFilter) -> Measurement:
     )
 
 
-def listed(lens: Lens, wanted: CheckerFilter) -> QuerySet[Observation]:
+def page_of(lens: Lens, wanted: CheckerFilter) -> Page[Decision]:
+    page = paginate(_listed(lens, wanted).only("pk"), wanted.cursor)  # From an index alone.
+    found = _decisions_on(lens, [each.pk for each in page.rows])
+    return Page(list(found.select_related("claim__assessment")), page.next_cursor)
+
+
+def batches_of(lens: Lens, wanted: CheckerFilter) -> Iterator[QuerySet[Decision]]:
+    """The whole list. As one query, PostgreSQL may search it anew for each decision there is."""
+    remaining = ids = _listed(lens, wanted).order_by("-pk").values_list("pk", flat=True)
+    while batch := list(remaining[:BATCH]):
+        yield _decisions_on(lens, batch)
+        remaining = ids.filter(pk__lt=batch[-1])
+
+
+def _listed(lens: Lens, wanted: CheckerFilter) -> QuerySet[Observation]:
     """What is behind one figure."""
     found = lens.observations(Measure.CHECK).filter(**_version(wanted))
     found = found.filter(reason=wanted.reason) if wanted.reason else found
@@ -101,16 +116,11 @@ def listed(lens: Lens, wanted: CheckerFilter) -> QuerySet[Observation]:
     return found.filter(behind[wanted.show])
 
 
-def decisions_on(lens: Lens, observed: QuerySet[Observation]) -> QuerySet[Decision]:
+def _decisions_on(lens: Lens, observations: list[int]) -> QuerySet[Decision]:
     """Through the access rule itself, never on the word of a copied audience."""
+    claims = Observation.objects.filter(pk__in=observations).values("claim_id")
     visible = Decision.objects.settling().filter(includes(lens.person, "answer__state__audience"))
-    return visible.filter(claim__in=observed.values("claim_id")).order_by("-claim")
-
-
-def page_of(lens: Lens, wanted: CheckerFilter) -> Page[Decision]:
-    page = paginate(listed(lens, wanted).only("pk"), wanted.cursor)  # From an index alone.
-    found = decisions_on(lens, Observation.objects.filter(pk__in=[each.pk for each in page.rows]))
-    return Page(list(found.select_related("claim__assessment")), page.next_cursor)
+    return visible.filter(claim__in=claims).order_by("-claim")
 
 
 def _version(wanted: CheckerFilter) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """The checker's accuracy, as a page and by API."""
 
+from itertools import chain
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from ninja import Query, Router
@@ -11,7 +11,6 @@ from pydantic import BaseModel
 from reviewer.accounts.actors import SignedInRequest, TokenRequest
 from reviewer.answers.choices import assistant_choices
 from reviewer.answers.scope import PERIODS
-from reviewer.review.models import Decision
 from reviewer.schemas import parse_query, refuse_unknown
 from reviewer.spreadsheets import csv_download
 from reviewer.telemetry import api, views
@@ -19,8 +18,7 @@ from reviewer.telemetry.checker import (
     ENOUGH,
     CheckerFilter,
     Measurement,
-    decisions_on,
-    listed,
+    batches_of,
     measure,
     page_of,
 )
@@ -51,7 +49,7 @@ def checker(request: SignedInRequest) -> HttpResponseBase:
     wanted = parse_query(CheckerFilter, request.GET)
     lens = Lens(request.user, wanted, patience=views.PATIENCE)
     if (name := request.GET.get("download")) == "claims":
-        return _download_claims(decisions_on(lens, listed(lens, wanted)), wanted)
+        return _download_claims(lens, wanted)
     measured = measure(lens, wanted)
     if name:
         return download(_tables(measured), name)
@@ -85,7 +83,7 @@ def get_checker(request: TokenRequest, wanted: Query[CheckerFilter]) -> CheckerO
     )
 
 
-def _download_claims(decisions: QuerySet[Decision], wanted: CheckerFilter) -> HttpResponseBase:
+def _download_claims(lens: Lens, wanted: CheckerFilter) -> HttpResponseBase:
     columns = {
         "Claim id": "claim_id",
         "Answer id": "answer_id",
@@ -97,8 +95,8 @@ def _download_claims(decisions: QuerySet[Decision], wanted: CheckerFilter) -> Ht
         "Checker's verdict": "claim__assessment__verdict",
         "Score": "claim__assessment__support",
     }
-    rows = decisions.values_list(*columns.values())
-    return csv_download(f"{wanted.show}.csv", list(columns), rows.iterator())
+    batches = (each.values_list(*columns.values()) for each in batches_of(lens, wanted))
+    return csv_download(f"{wanted.show}.csv", list(columns), chain.from_iterable(batches))
 
 
 def _tables(measured: Measurement) -> list[Table]:

@@ -7,6 +7,7 @@ from html import unescape
 import pytest
 
 from reviewer.jobs import outbox
+from reviewer.telemetry import checker
 from tests import workspace
 from tests.answers.helpers import first, queries_of, undo
 from tests.workspace import RECEIPT_RULE, claim, expect, quoting
@@ -53,7 +54,8 @@ def test_at_any_threshold_the_figures_are_those_of_the_lists(claims, lead, thres
     assert wrong == [len(each["disagreements"]) for each in lists]
 
 
-def test_each_figure_opens_and_downloads_the_claims_that_it_counts(claims, lead):
+def test_each_figure_opens_and_downloads_the_claims_that_it_counts(claims, lead, monkeypatch):
+    monkeypatch.setattr(checker, "BATCH", 2)
     page = lead.pages.get("/insights/checker/", {"reason": "contradicted", "threshold": 99}).text
     links = set(re.findall(r'<a href="(\?[^"#]+)#differences">(\d+)</a>', page))
     assert len(links) > 40
