@@ -165,13 +165,17 @@ def test_a_document_is_found_by_key_title_or_file_name(travel, name):
     assert cited(only("Q,A,Source", ["Why?", ONE, name])) == {ONE: [("travel", None)]}
 
 
-@pytest.mark.parametrize(
-    ("name", "document"),
-    [("Travel Policy 2026", "travel"), ("Travel policy, §3.2", "travel"), ("Spa rules",) * 2],
-)
-def test_a_quote_from_a_named_document_is_no_evidence_for_itself(travel, name, document):
-    answer = only("Q,A,Document,Quote", ["Why?", ONE, name, "Spa visits are repaid."])
-    assert cited(answer) == {ONE: [(document, "Spa visits are repaid.")]}
+@pytest.mark.parametrize("link", ["", "https://example.com/travel"])
+@pytest.mark.parametrize("name", ["Travel Policy 2026", "Travel policy, §3.2", "travel (page iv)"])
+def test_a_quote_is_held_to_a_document_whose_name_goes_on(travel, name, link):
+    answer = only("Q,A,Document,Quote,Link", ["Why?", ONE, name, "Spas are free.", link])
+    assert cited(answer) == {ONE: [("travel", "Spas are free.")]}
+
+
+@pytest.mark.parametrize("name", ["Spa rules", "Travel policy for contractors"])
+def test_a_quote_from_an_unknown_document_is_no_evidence_for_itself(travel, name):
+    answer = only("Q,A,Document,Quote", ["Why?", ONE, name, "Spas are free."])
+    assert cited(answer) == {ONE: [(name, "Spas are free.")]}
 
 
 def test_a_name_that_fits_two_documents_is_not_guessed_and_the_answer_stays_the_same(travel):

@@ -169,10 +169,11 @@ class _Sources:
 
     def _citation(self, given: Reference) -> Fields:
         key = self._catalogue.key_of(given.document) if given.document else None
-        if given.document and not given.text and (key or not given.url):
-            # A quote is no evidence for itself: the gate must find it in that document.
+        if given.document and not given.text:
+            # A quote is no evidence for itself, unless it is from a page outside the library.
             key = key or self._catalogue.key_at_start_of(given.document)
-            return {"document": key or given.document, "quote": given.quote or None}
+            if key or not given.url:
+                return {"document": key or given.document, "quote": given.quote or None}
         source = {
             "id": given.label or str(len(self.sent) + 1),
             "text": given.text or given.quote,

@@ -9,7 +9,8 @@ from django.db.models import QuerySet
 
 from spans.models import Document
 
-_MOST_WORDS = 30
+_PLACE = re.compile(r" (v?\d|(appendix|article|chapter|clause|pp?|page|part|section|version)\b)")
+_LONGEST_NAME = 400
 _SUFFIX = re.compile(r"\.(pdf|docx?|md|txt|html?)(,? \(?(p|pp|page)\b.{1,12})?$", re.IGNORECASE)
 
 
@@ -25,9 +26,9 @@ class Catalogue:
         return self._first_known([_plain(name), _plain(file_name)])
 
     def key_at_start_of(self, name: str) -> str | None:
-        """For a name that goes on, as "Travel policy, section 3" does."""
-        words = _plain(name).split()[:_MOST_WORDS]
-        return self._first_known(" ".join(words[:end]) for end in range(len(words), 0, -1))
+        """For a name that goes on to a place or a year, as "Travel policy, section 3" does."""
+        words = _plain(name[:_LONGEST_NAME])
+        return self._first_known(reversed([words[: x.start()] for x in _PLACE.finditer(words)]))
 
     def _first_known(self, names: Iterable[str]) -> str | None:
         keys = next(filter(None, map(self._keys_by_name.get, names)), set[str]())
