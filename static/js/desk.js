@@ -15,7 +15,7 @@ const reasons = () => [...document.querySelectorAll(".reasons input")];
 const reason = () => $(".reasons :checked")?.value;
 const mode = () => $("#claim")?.dataset.mode ?? "decide";
 const isTyping = (target) => target.matches("textarea, input:not([type=radio], [type=checkbox])");
-const isPrefilled = (target) => prefilled.includes(target.value);
+const isPrefilled = ({ value, dataset }) => value === (dataset.undone ?? $("#claim-text").textContent);
 const isUntouched = (target) => isPrefilled(target) && target.selectionEnd - target.selectionStart === target.value.length;
 
 // From a request until its reply has been painted. Keys pressed meanwhile are dropped, never
@@ -23,7 +23,6 @@ const isUntouched = (target) => isPrefilled(target) && target.selectionEnd - tar
 const isBusy = () => $("#desk").ariaBusy === "true";
 let readyAt = 0;
 let wasShortcut = false;
-let prefilled = []; // The claim, and the correction that an undo brought back.
 
 // A letter that is no shortcut means that someone is typing words with no field open. Until they
 // pause, their next letters must not decide claims.
@@ -82,7 +81,7 @@ function focus(element) {
   $("#claim")?.scrollIntoView({ block: "nearest" });
   if (!element.matches("textarea")) return;
   element.scrollIntoView({ block: "nearest" });
-  // Typing replaces what was prefilled, but continues what the reviewer was in the middle of.
+  // Typing replaces the claim or an undone correction, but continues the reviewer's unsaved words.
   element.setSelectionRange(isPrefilled(element) ? 0 : element.value.length, element.value.length);
 }
 
@@ -223,8 +222,6 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 });
 
 function arrive() {
-  const restored = mode() === "decide" && $("#claim [name=correction]")?.value;
-  prefilled = [$("#claim-text")?.textContent, restored].filter(Boolean);
   $("#claim")?.scrollIntoView({ block: "center" });
   resume();
   evidence.reveal();
