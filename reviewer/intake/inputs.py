@@ -32,7 +32,7 @@ class AnnotationIn(Input):
 
     start: Offset
     end: Offset
-    citations: Citations
+    citations: Annotated[Citations, NullIsEmpty] = []
 
 
 class SourceIn(Input):

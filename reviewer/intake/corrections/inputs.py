@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from reviewer.answers.inputs import Citations
 from reviewer.intake.inputs import MOST_CITATIONS_IN_ALL, MOST_CLAIMS
-from reviewer.schemas import Input, NotBlank, Text
+from reviewer.schemas import Input, NotBlank, NullIsEmpty, Text
 
 
 class CorrectedClaimIn(Input):
@@ -21,7 +21,7 @@ class CorrectedClaimIn(Input):
 
 class CorrectionIn(Input):
     claims: Annotated[list[CorrectedClaimIn], Field(max_length=MOST_CLAIMS)]
-    unknowns: Annotated[list[Annotated[Text, NotBlank]], Field(max_length=100)] = []
+    unknowns: Annotated[list[Annotated[Text, NotBlank]], Field(max_length=100), NullIsEmpty] = []
 
     @model_validator(mode="after")
     def is_whole(self) -> Self:

@@ -20,7 +20,7 @@ from reviewer.intake.vendors import (
 )
 from reviewer.intake.vendors.reply import Reply
 from reviewer.refusals import Invalid
-from reviewer.schemas import Input, Name, NotBlank, Text, describe, parse
+from reviewer.schemas import Input, Name, NotBlank, NullIsEmpty, Text, describe, parse
 
 NO_QUESTION = "(The question was not recorded.)"
 
@@ -55,7 +55,7 @@ class ExchangeIn(Input):
     model: Name | None = None
     prompt_version: Name | None = None
     risk: Risk | None = None
-    metadata: dict[str, Any] = {}
+    metadata: Annotated[dict[str, Any], NullIsEmpty] = {}
 
 
 def vendor_named(name: str) -> str | None:
