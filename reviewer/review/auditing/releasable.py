@@ -55,7 +55,7 @@ def releasable_on(viewer: Person, wanted: DayFilter) -> DayOut:
     if day > timezone.localdate():
         raise Invalid("That day has not come yet.")
     start, end = _midnight(day), _midnight(day + timedelta(days=1))
-    answers = visible_answers(viewer)
+    answers = visible_answers(viewer, few=True)
     if wanted.assistant:
         answers = answers.filter(assistant__name=wanted.assistant)
     page, entitlements = paginate(_candidates(answers, start, end), wanted.cursor), Entitlements()
@@ -97,10 +97,7 @@ def _candidates(answers: QuerySet[Answer], start: datetime, end: datetime) -> Qu
     released = Checkpoint.objects.filter(
         ~Exists(ended), answer=OuterRef("pk"), at__lt=end, holds=[]
     )
-    # As a subquery, or SQLite starts from the audience and tests every answer before it sorts.
-    wanted = Exists(answers.filter(pk=OuterRef("pk")))
-    whole = Answer.objects.select_related("state", "assistant", "issued_by")
-    return whole.filter(Exists(released), wanted)
+    return answers.select_related("issued_by").filter(Exists(released))
 
 
 def _present(dossier: Dossier, periods: list[Approval]) -> ReleasableOut:
