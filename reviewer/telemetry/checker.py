@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from pydantic import Field
@@ -116,7 +117,7 @@ def _listed(lens: Lens, wanted: CheckerFilter) -> QuerySet[Observation]:
     return found.filter(behind[wanted.show])
 
 
-def _decisions_on(lens: Lens, observations: list[int]) -> QuerySet[Decision]:
+def _decisions_on(lens: Lens, observations: list[UUID]) -> QuerySet[Decision]:
     """Through the access rule itself, never on the word of a copied audience."""
     claims = Observation.objects.filter(pk__in=observations).values("claim_id")
     visible = Decision.objects.settling().filter(includes(lens.person, "answer__state__audience"))
