@@ -12,7 +12,7 @@ from reviewer.accounts.models import Person
 from reviewer.answers.access import includes
 from reviewer.answers.dossier import Dossier, Entry
 from reviewer.answers.status import State
-from reviewer.review.models import Decision, Verdict
+from reviewer.review.models import Decision, Undo, Verdict
 from spans.compiled import compiled
 
 
@@ -75,8 +75,10 @@ def _latest_since(person: Person, moment: datetime) -> QuerySet[Decision]:
 
 
 def _made_since(reviewer: int, moment: datetime) -> QuerySet[Decision]:
-    standing = Decision.objects.standing()
-    return standing.filter(reviewer=reviewer, decided_at__gte=moment, carried_from=None)
+    # Not `standing()`, for which PostgreSQL would read every undo that there has ever been.
+    undone = Undo.objects.filter(undone_at__gte=moment).values("decision")
+    made = Decision.objects.filter(reviewer=reviewer, decided_at__gte=moment, carried_from=None)
+    return made.exclude(pk__in=undone)
 
 
 def _midnight() -> datetime:

@@ -107,7 +107,7 @@ class Decision(Fact):
 class Undo(Fact):
     decision = models.OneToOneField(Decision, models.PROTECT, related_name="undo")
     person = models.ForeignKey(Person, models.PROTECT, related_name="+", db_index=False)
-    undone_at = models.DateTimeField()
+    undone_at = models.DateTimeField(db_index=True)
 
 
 class AboutAnswer(Fact):

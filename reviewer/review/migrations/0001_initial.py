@@ -524,7 +524,7 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
-                ("undone_at", models.DateTimeField()),
+                ("undone_at", models.DateTimeField(db_index=True)),
                 (
                     "decision",
                     models.OneToOneField(
