@@ -49,7 +49,7 @@ def _audiences_including(groups: frozenset[str]) -> RawSQL:
 
 
 def visible_answers(actor: Actor, *, few: bool = False) -> QuerySet[Answer]:
-    """`few`, if the caller is about to narrow them by their ids."""
+    """`few`, if the caller is about to narrow them by their ids, or to walk them in that order."""
     answers = Answer.objects.select_related("state", "assistant")
     if isinstance(actor, Assistant):
         return answers.filter(assistant=actor)
