@@ -10,7 +10,7 @@ from pydantic import Field
 
 from reviewer.answers.access import includes
 from reviewer.answers.scope import Scope
-from reviewer.paging import Page, paginate
+from reviewer.paging import Page, pages_of_ids, paginate
 from reviewer.review.models import Decision, Reason
 from reviewer.schemas import Name
 from reviewer.support.result import Verdict
@@ -93,10 +93,8 @@ def page_of(lens: Lens, wanted: CheckerFilter) -> Page[Decision]:
 
 def batches_of(lens: Lens, wanted: CheckerFilter) -> Iterator[QuerySet[Decision]]:
     """The whole list. As one query, PostgreSQL may search it anew for each decision there is."""
-    remaining = ids = _listed(lens, wanted).order_by("-pk").values_list("pk", flat=True)
-    while batch := list(remaining[:BATCH]):
-        yield _decisions_on(lens, batch)
-        remaining = ids.filter(pk__lt=batch[-1])
+    for ids in pages_of_ids(_listed(lens, wanted), BATCH, newest_first=True):
+        yield _decisions_on(lens, ids)
 
 
 def _listed(lens: Lens, wanted: CheckerFilter) -> QuerySet[Observation]:
